@@ -59,26 +59,8 @@ pub(crate) struct SidecarArgs {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Show a leaky server before and after
-    Demo(commands::demo::Args),
-    /// Clean captures and text logs
-    Filter(commands::filter::Args),
-    /// Validate policies and run their own tests
-    Check(commands::check::Args),
-    /// Draft an allowlist policy from a capture
-    Learn(commands::learn::Args),
-    /// Examine a server as a client would, bare and wrapped
-    Verify(commands::verify::Args),
-    /// Put the sidecar in front of every local server in a client's configuration
-    Wrap(commands::wrap::WrapArgs),
-    /// Take the sidecar out of a client's configuration again
-    Unwrap(commands::wrap::Target),
-    /// Summarise audit files, and check that they are intact
-    Report(commands::report::Args),
-    /// Print the JSON Schema of a policy file, for editors
-    Schema,
-    /// Print a completion script for a shell
-    Completions(commands::completions::Args),
+    #[command(flatten)]
+    Tool(commands::Tool),
 }
 
 impl Args {

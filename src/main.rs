@@ -35,15 +35,6 @@ fn main() -> ExitCode {
 fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.command {
         None => sidecar::run(&args.sidecar),
-        Some(Command::Demo(args)) => commands::demo::run(&args),
-        Some(Command::Filter(args)) => commands::filter::run(&args),
-        Some(Command::Check(args)) => commands::check::run(&args),
-        Some(Command::Learn(args)) => commands::learn::run(&args),
-        Some(Command::Verify(args)) => commands::verify::run(&args),
-        Some(Command::Wrap(args)) => commands::wrap::wrap(&args),
-        Some(Command::Unwrap(args)) => commands::wrap::unwrap(&args),
-        Some(Command::Report(args)) => commands::report::run(&args),
-        Some(Command::Schema) => commands::schema::run(),
-        Some(Command::Completions(args)) => commands::completions::run(&args),
+        Some(Command::Tool(tool)) => tool.run(),
     }
 }

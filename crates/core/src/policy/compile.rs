@@ -59,6 +59,7 @@ pub(super) fn compile(layers: &Layers, sources: &dyn Sources) -> Result<Policy, 
             .last(|f| f.audit.as_ref()?.file.as_ref())
             .map(|(path, layer)| layer.resolve(path)),
         otlp_endpoint: otlp_endpoint(layers)?,
+        exports_logs: layers.last(|f| f.export.as_ref()?.logs).is_none_or(|(logs, _)| logs.0),
         tests: layers.0.last().and_then(|top| top.file.tests.clone()).unwrap_or_default(),
         files: layers.0.iter().filter_map(|layer| layer.path.clone()).collect(),
         digest: format!("{:x}", digest.finalize()),

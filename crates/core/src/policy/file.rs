@@ -148,6 +148,8 @@ sections! {
     Export {
         /// The base URL of an OpenTelemetry collector's OTLP/HTTP receiver.
         otlp: String,
+        /// Whether logs are sent too. If not, only counters are.
+        logs: Said<bool>,
     }
 }
 

@@ -39,6 +39,7 @@ pub struct Policy {
     pub(crate) channels: Channels,
     audit_file: Option<PathBuf>,
     otlp_endpoint: Option<String>,
+    exports_logs: bool,
     tests: Vec<PolicyTest>,
     files: Vec<PathBuf>,
     digest: String,
@@ -152,6 +153,11 @@ impl Policy {
     /// `export.otlp`.
     pub fn otlp_endpoint(&self) -> Option<&str> {
         self.otlp_endpoint.as_deref()
+    }
+
+    /// `export.logs`.
+    pub fn exports_logs(&self) -> bool {
+        self.exports_logs
     }
 
     /// The policy's own tests. Those of what it extends are left out: it may differ on purpose.
