@@ -43,6 +43,16 @@ pub(crate) struct Args {
 /// The options of the sidecar, which runs when no subcommand is given.
 #[derive(clap::Args)]
 pub(crate) struct SidecarArgs {
+    #[command(flatten)]
+    pub(crate) guard: GuardArgs,
+    /// The server's command and its arguments
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    pub(crate) server: Vec<OsString>,
+}
+
+/// The options that the sidecar and the proxy share.
+#[derive(clap::Args)]
+pub(crate) struct GuardArgs {
     /// A preset (default, strict, pci, hipaa, gdpr) or a policy file
     #[arg(long, value_name = "P", value_hint = ValueHint::FilePath)]
     pub(crate) policy: Option<PathBuf>,
@@ -52,9 +62,9 @@ pub(crate) struct SidecarArgs {
     /// What to call the server in audit files and exports [default: taken from its command]
     #[arg(long, allow_hyphen_values = true)]
     pub(crate) name: Option<String>,
-    /// The server's command and its arguments
-    #[arg(last = true, required = true, value_name = "COMMAND")]
-    pub(crate) server: Vec<OsString>,
+    /// Say on stderr what is masked or dropped and why, never a value
+    #[arg(long)]
+    pub(crate) explain: bool,
 }
 
 #[derive(Subcommand)]

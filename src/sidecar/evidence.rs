@@ -1,4 +1,4 @@
-//! Connects the audit file and the export to a running sidecar.
+//! Connects the audit file, the export and `--explain` to a running sidecar or proxy.
 
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -7,8 +7,8 @@ use std::time::Duration;
 use mcp_hush_tower::{Hush, Mode, Policy};
 use parking_lot::Mutex;
 
-use super::name;
-use crate::args::SidecarArgs;
+use super::explain::Explanations;
+use crate::args::GuardArgs;
 use crate::audit::{Audit, Rules};
 use crate::export::Export;
 use crate::table::counted;
@@ -22,14 +22,18 @@ const LAST_WORDS: Duration = Duration::from_millis(200);
 pub(super) struct Evidence {
     audit: Option<Arc<Audit>>,
     export: Option<Arc<Export>>,
-    /// At most one from the audit and one from the export.
-    complaints: Arc<Mutex<Vec<String>>>,
+    explanations: Option<Arc<Explanations>>,
+    /// What waits for stderr: notes from the start, and one complaint each from audit and export.
+    messages: Arc<Mutex<Vec<String>>>,
 }
 
 impl Evidence {
     /// Call this before the server starts, so that it never runs without the audit that was asked for.
-    pub(super) fn start(args: &SidecarArgs, hush: &Hush) -> anyhow::Result<Self> {
-        let evidence = hush.with_engine(|engine| Self::open(args, engine.policy()))?;
+    pub(super) fn start(args: &GuardArgs, server: &str, hush: &Hush) -> anyhow::Result<Self> {
+        let evidence = hush.with_engine(|engine| Self::open(args, server, engine.policy()))?;
+        if let Some(explanations) = evidence.explanations.clone() {
+            hush.on_event(move |event| explanations.add(event));
+        }
         if let Some(audit) = evidence.audit.clone() {
             hush.on_event(move |event| audit.record(event));
         }
@@ -41,21 +45,16 @@ impl Evidence {
         Ok(evidence)
     }
 
-    fn open(args: &SidecarArgs, policy: &Policy) -> anyhow::Result<Self> {
-        let mut evidence = Self::default();
-        let (file, endpoint) =
-            (args.audit.as_deref().or(policy.audit_file()), policy.otlp_endpoint());
-        if file.is_none() && endpoint.is_none() {
-            return Ok(evidence);
+    fn open(args: &GuardArgs, server: &str, policy: &Policy) -> anyhow::Result<Self> {
+        let mut evidence =
+            Self { explanations: args.explain.then(Arc::default), ..Self::default() };
+        let messages = evidence.messages.clone();
+        let complain = move |complaint| messages.lock().push(complaint);
+        if let Some(endpoint) = policy.otlp_endpoint() {
+            evidence.export = Some(Export::start(endpoint, server, complain.clone())?.into());
         }
-        let server = args.name.clone().unwrap_or_else(|| name::of(&args.server));
-        let complaints = evidence.complaints.clone();
-        let complain = move |complaint| complaints.lock().push(complaint);
-        if let Some(endpoint) = endpoint {
-            evidence.export = Some(Export::start(endpoint, &server, complain.clone())?.into());
-        }
-        if let Some(file) = file {
-            let audit = Audit::open(file, &server, rules(policy), policy.hash_key(), complain)?;
+        if let Some(file) = args.audit.as_deref().or(policy.audit_file()) {
+            let audit = Audit::open(file, server, rules(policy), policy.hash_key(), complain)?;
             evidence.audit = Some(audit.into());
         }
         Ok(evidence)
@@ -81,8 +80,15 @@ impl Evidence {
         }
     }
 
-    pub(super) fn take_complaints(&self) -> Vec<String> {
-        std::mem::take(&mut self.complaints.lock())
+    /// Queues a message for stderr.
+    pub(super) fn say(&self, message: impl Into<String>) {
+        self.messages.lock().push(message.into());
+    }
+
+    pub(super) fn take_messages(&self) -> Vec<String> {
+        let mut messages = std::mem::take(&mut *self.messages.lock());
+        messages.extend(self.explanations.iter().flat_map(|explanations| explanations.take()));
+        messages
     }
 
     /// Call this once the relays have ended, when nothing else writes to stderr.
@@ -91,7 +97,7 @@ impl Evidence {
             audit.finish(status);
         }
         let lost = self.export.as_ref().map_or(0, |export| export.finish());
-        let mut messages = self.take_complaints();
+        let mut messages = self.take_messages();
         if lost > 0 {
             messages.push(format!("{} did not reach the collector", counted(lost, "log record")));
         }

@@ -5,6 +5,8 @@
 
 mod aside;
 mod evidence;
+mod explain;
+mod guard;
 mod input;
 mod name;
 mod output;
@@ -16,17 +18,15 @@ mod supervisor;
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use anyhow::Context;
-use mcp_hush_tower::{Hush, Mode, Policy, System};
+use mcp_hush_tower::Policy;
 
 use crate::args::SidecarArgs;
 use crate::terminal;
-use aside::Aside;
-use evidence::Evidence;
+use guard::Guard;
 use source::Source;
 use supervisor::{News, Part, Supervisor};
 
@@ -37,13 +37,9 @@ const NOT_RUNNABLE: u8 = 126;
 const MONITORING: &str = "monitor mode: nothing is masked, cut or dropped";
 
 pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
-    let policy_name = args.policy.as_deref().unwrap_or(Path::new("default"));
-    let policy = Policy::load(policy_name, &System)?;
-    let mut reloader = reload::Reloader::new(policy_name, &policy);
-    let (program, command) = command(&args.server, &policy)?;
-    let is_monitoring = policy.mode() == Mode::Monitor;
-    let hush = Hush::new(policy);
-    let evidence = Evidence::start(args, &hush)?;
+    let mut guard = Guard::start(&args.guard, || name::of(&args.server))?;
+    let (hush, evidence) = (guard.hush.clone(), guard.evidence.clone());
+    let (program, command) = hush.with_engine(|engine| command(&args.server, engine.policy()))?;
 
     let mut server = match platform::spawn(command) {
         Ok(server) => server,
@@ -56,23 +52,13 @@ pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
     let (news, inbox) = mpsc::channel::<News>();
     let its_news = news.clone();
     platform::watch_signals(move |notice| drop(its_news.send(News::System(notice))))?;
-    // A panic's message could quote a frame. The core catches it and says that one was withheld.
-    std::panic::set_hook(Box::new(|_| {}));
 
     let stdin = server.stdin().take().context("the server has no stdin")?;
     let (stdout, stdout_bell) =
         Source::new(server.stdout().take().context("the server has no stdout")?)?;
     let (stderr, stderr_bell) =
         Source::new(server.stderr().take().context("the server has no stderr")?)?;
-    let aside = Arc::new(Aside::new(&hush, stderr_bell.clone()));
-    let (sink, its_evidence) = (aside.clone(), evidence.clone());
-    hush.on_stderr(move |lines| {
-        its_evidence.moved(lines);
-        sink.offer(lines);
-    });
-    if is_monitoring {
-        aside.say(MONITORING);
-    }
+    let aside = guard.open_stderr(stderr_bell.clone());
 
     let (layer, handle) = hush.connection();
     let (its_handle, its_bell) = (handle.clone(), stdout_bell.clone());
@@ -83,12 +69,7 @@ pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
     Part::Stderr.start(&news, move || stderr::relay(stderr, &handle, &its_aside, &its_evidence))?;
 
     let supervisor = Supervisor::new(server, inbox, [stdout_bell, stderr_bell], aside.clone());
-    let status = supervisor.run(|| {
-        if let Some(reloader) = &mut reloader {
-            reloader.tick(&hush, &aside, &evidence);
-        }
-        evidence.take_complaints().iter().for_each(|complaint| aside.say(complaint));
-    });
+    let status = supervisor.run(|| guard.tick(&aside));
     evidence.finish(status);
     // Not an `ExitCode`, because a status on Windows has more than eight bits.
     std::process::exit(status)

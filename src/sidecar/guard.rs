@@ -1,0 +1,65 @@
+//! What the sidecar and the proxy share: the policy and its reloading, the audit and the export.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mcp_hush_tower::{Hush, Mode, Policy, System};
+
+use super::MONITORING;
+use super::aside::Aside;
+use super::evidence::Evidence;
+use super::reload::Reloader;
+use super::source::Bell;
+use crate::args::GuardArgs;
+
+pub(crate) struct Guard {
+    pub(crate) hush: Hush,
+    pub(super) evidence: Evidence,
+    reloader: Option<Reloader>,
+}
+
+impl Guard {
+    /// Call this before the server starts, so that it never runs without the audit that was asked for.
+    pub(crate) fn start(
+        args: &GuardArgs,
+        default_name: impl FnOnce() -> String,
+    ) -> anyhow::Result<Self> {
+        let server = args.name.clone().unwrap_or_else(default_name);
+        let policy_name = args.policy.as_deref().unwrap_or(Path::new("default"));
+        let policy = Policy::load(policy_name, &System)?;
+        let reloader = Reloader::new(policy_name, &policy);
+        let is_monitoring = policy.mode() == Mode::Monitor;
+        let hush = Hush::new(policy);
+        let evidence = Evidence::start(args, &server, &hush)?;
+        if is_monitoring {
+            evidence.say(MONITORING);
+        }
+        // A panic's message could quote a frame. The core catches it and says that one was withheld.
+        std::panic::set_hook(Box::new(|_| {}));
+        Ok(Self { hush, evidence, reloader })
+    }
+
+    /// Makes the queue for stray output and mcp-hush's own messages. `bell` wakes its reader.
+    pub(super) fn open_stderr(&self, bell: Bell) -> Arc<Aside> {
+        let aside = Arc::new(Aside::new(&self.hush, bell));
+        let (sink, evidence) = (aside.clone(), self.evidence.clone());
+        self.hush.on_stderr(move |lines| {
+            evidence.moved(lines);
+            sink.offer(lines);
+        });
+        self.pass_messages(&aside);
+        aside
+    }
+
+    /// Takes up a changed policy, and says what there is to say. Call it a few times a second.
+    pub(super) fn tick(&mut self, aside: &Aside) {
+        if let Some(reloader) = &mut self.reloader {
+            reloader.tick(&self.hush, aside, &self.evidence);
+        }
+        self.pass_messages(aside);
+    }
+
+    fn pass_messages(&self, aside: &Aside) {
+        self.evidence.take_messages().iter().for_each(|message| aside.say(message));
+    }
+}
