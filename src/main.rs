@@ -22,10 +22,12 @@ use args::{Args, Command};
 const UNUSABLE: u8 = 2;
 
 fn main() -> ExitCode {
+    if let Some(status) = sidecar::platform::watchdog::serve_if_asked() {
+        return status;
+    }
     run(Args::from_command_line()).unwrap_or_else(|error| {
         // A reader that has had enough, such as `head`, needs no complaint.
-        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        if kind != Some(io::ErrorKind::BrokenPipe) {
+        if !error.downcast_ref::<io::Error>().is_some_and(terminal::is_closed_pipe) {
             terminal::say(format_args!("{error:#}"));
         }
         ExitCode::from(UNUSABLE)

@@ -20,6 +20,14 @@ pub(crate) fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("mcp-hush: {}\n", lines.join("\n")).as_bytes());
 }
 
+/// Whether an error only means that the other end of a stream has been closed.
+pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
+    /// Windows' `ERROR_PIPE_NOT_CONNECTED`, which has no `ErrorKind`.
+    const NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || (cfg!(windows) && error.raw_os_error() == Some(NOT_CONNECTED))
+}
+
 /// How far a line of a command's result should reassure.
 #[derive(Clone, Copy)]
 pub(crate) enum Tone {

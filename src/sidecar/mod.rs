@@ -10,7 +10,7 @@ mod guard;
 mod input;
 mod name;
 mod output;
-mod platform;
+pub(crate) mod platform;
 mod reload;
 mod source;
 mod stderr;
@@ -41,7 +41,7 @@ pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
     let (hush, evidence) = (guard.hush.clone(), guard.evidence.clone());
     let (program, command) = hush.with_engine(|engine| command(&args.server, engine.policy()))?;
 
-    let mut server = match platform::spawn(command) {
+    let mut server = match platform::Server::spawn(command) {
         Ok(server) => server,
         Err(error) => {
             let status = refuse(program, &error);

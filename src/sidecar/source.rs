@@ -12,7 +12,7 @@ const GRACE: Duration = Duration::from_millis(100);
 /// More than a pipe can hold, so what comes after this many bytes isn't the server's.
 const MOST_AFTER_EXIT: usize = 4 * 1024 * 1024;
 
-pub(super) struct Source {
+pub(crate) struct Source {
     pipe: Pipe,
     bell: Bell,
     grace: Duration,
@@ -21,35 +21,35 @@ pub(super) struct Source {
 
 /// Wakes the thread that waits on a [`Source`].
 #[derive(Clone)]
-pub(super) struct Bell {
+pub(crate) struct Bell {
     waker: Arc<platform::Waker>,
     has_exited: Arc<AtomicBool>,
 }
 
 impl Bell {
-    pub(super) fn ring(&self) {
+    pub(crate) fn ring(&self) {
         self.waker.wake();
     }
 
     /// Has the source end once it has given all that the server wrote.
-    pub(super) fn announce_exit(&self) {
+    pub(crate) fn announce_exit(&self) {
         self.has_exited.store(true, Ordering::Release);
         self.ring();
     }
 }
 
 impl Source {
-    pub(super) fn new(end: impl Into<PipeEnd>) -> io::Result<(Self, Bell)> {
+    pub(crate) fn new(end: impl Into<PipeEnd>) -> io::Result<(Self, Bell)> {
         let (pipe, waker) = Pipe::new(end.into())?;
         let bell = Bell { waker: Arc::new(waker), has_exited: Arc::default() };
         Ok((Self { pipe, bell: bell.clone(), grace: GRACE, allowance: MOST_AFTER_EXIT }, bell))
     }
 
-    pub(super) fn widen(&self) {
+    pub(crate) fn widen(&self) {
         self.pipe.widen();
     }
 
-    pub(super) fn read(&mut self, buffer: &mut [u8], deadline: Option<Instant>) -> Arrival {
+    pub(crate) fn read(&mut self, buffer: &mut [u8], deadline: Option<Instant>) -> Arrival {
         if !self.bell.has_exited.load(Ordering::Acquire) {
             let timeout =
                 deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::aside::Aside;
-use super::platform::{self, Notice, Server, Standard};
+use super::platform::{self, Notice, Parent, Server, Standard};
 use super::source::Bell;
 
 /// What the official clients allow a server at each step of ending it.
@@ -21,20 +21,20 @@ const TICK: Duration = Duration::from_millis(250);
 const REFUSED: i32 = 1;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Input,
     Output,
     Stderr,
 }
 
-pub(super) enum News {
+pub(crate) enum News {
     /// A relay has ended, perhaps for a cause that must end the connection.
     Ended(Part, Option<String>),
     System(Notice),
 }
 
 impl Part {
-    pub(super) fn start(
+    pub(crate) fn start(
         self,
         news: &Sender<News>,
         relay: impl FnOnce() -> anyhow::Result<()> + Send + 'static,
@@ -52,15 +52,34 @@ impl Part {
     }
 }
 
-/// The next step in ending a server that won't end by itself, and when it is due.
-#[derive(Clone, Copy)]
-enum Step {
-    Terminate(Instant),
-    Kill(Instant),
+/// The steps in ending a server that won't end by itself: it is asked, and later killed.
+pub(crate) struct Ending {
+    due: Instant,
+    was_asked: bool,
+}
+
+impl Ending {
+    pub(crate) fn after(delay: Duration) -> Self {
+        Self { due: Instant::now() + delay, was_asked: false }
+    }
+
+    /// Takes the next step if it is due. Returns when to call again.
+    pub(crate) fn advance(&mut self, server: &mut Server) -> Instant {
+        if self.due <= Instant::now() {
+            if self.was_asked {
+                server.kill()
+            } else {
+                server.terminate()
+            }
+            *self = Self { due: Instant::now() + GRACE, was_asked: true };
+        }
+        self.due
+    }
 }
 
 pub(super) struct Supervisor {
     server: Server,
+    parent: Parent,
     inbox: Receiver<News>,
     bells: [Bell; 2],
     aside: Arc<Aside>,
@@ -82,6 +101,7 @@ impl Supervisor {
         let witness = Standard::Output;
         Self {
             server,
+            parent: Parent::find(),
             inbox,
             bells,
             aside,
@@ -100,7 +120,7 @@ impl Supervisor {
         self.last_signal.take_if(|signal| signal.elapsed() > SURVIVED);
         let mut deadline = None;
         while !self.has_ended(Part::Output) && deadline.is_none_or(|due| Instant::now() < due) {
-            if self.is_refused || self.last_signal.is_some() {
+            if self.is_refused || self.last_signal.is_some() || self.parent.has_exited() {
                 deadline.get_or_insert(Instant::now() + GRACE);
             }
             self.listen(TICK);
@@ -117,9 +137,9 @@ impl Supervisor {
     }
 
     fn outlive_server(&mut self, mut chore: impl FnMut()) -> i32 {
-        let (mut step, mut next_tick) = (None::<Step>, Instant::now() + TICK);
+        let (mut ending, mut next_tick) = (None, Instant::now() + TICK);
         loop {
-            match platform::exit_status(&mut self.server) {
+            match self.server.status() {
                 Ok(Some(status)) => return status,
                 Ok(None) => {}
                 Err(error) => {
@@ -133,25 +153,13 @@ impl Supervisor {
                 chore();
                 self.mirror_closed_stdout();
             }
-            step = match step {
-                None if self.is_refused => Some(Step::Terminate(now)),
-                None if self.is_client_gone() => Some(Step::Terminate(now + GRACE)),
-                step => step,
-            };
-            step = match step {
-                Some(Step::Terminate(due)) if due <= now => {
-                    platform::terminate(&mut self.server);
-                    Some(Step::Kill(now + GRACE))
-                }
-                Some(Step::Kill(due)) if due <= now => {
-                    // It fails only if the server has just exited.
-                    let _ = self.server.start_kill();
-                    Some(Step::Kill(now + GRACE))
-                }
-                step => step,
-            };
-            let due = step
-                .map_or(next_tick, |(Step::Terminate(due) | Step::Kill(due))| due.min(next_tick));
+            if self.is_refused {
+                ending.get_or_insert(Ending::after(Duration::ZERO));
+            } else if self.is_client_gone() {
+                ending.get_or_insert(Ending::after(GRACE));
+            }
+            let next_step = ending.as_mut().map(|ending| ending.advance(&mut self.server));
+            let due = next_step.map_or(next_tick, |step| step.min(next_tick));
             self.listen(due.saturating_duration_since(now));
         }
     }
@@ -166,7 +174,10 @@ impl Supervisor {
                 }
             }
             Ok(News::System(Notice::Signal(signal))) => {
-                if platform::forward_signal(&mut self.server, signal) {
+                if !self.server.has_had(signal) {
+                    self.server.signal(signal);
+                }
+                if platform::is_ending(signal) {
                     self.last_signal = Some(Instant::now());
                 }
             }
@@ -187,7 +198,9 @@ impl Supervisor {
 
     fn is_client_gone(&self) -> bool {
         // The input's relay may be stuck on a server that doesn't read, and so never see the end.
-        (self.has_ended(Part::Input) || Standard::Input.has_hung_up()) && self.witness.has_hung_up()
+        let has_input_ended = self.has_ended(Part::Input) || Standard::Input.has_hung_up();
+        // Another of the client's children may hold the pipes open.
+        (has_input_ended && self.witness.has_hung_up()) || self.parent.has_exited()
     }
 
     fn has_ended(&self, part: Part) -> bool {

@@ -1,5 +1,6 @@
 //! Runs the binary in a scratch folder.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -31,22 +32,39 @@ impl Home {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        // On macOS the folder is behind a link. On Windows its canonical form is no usable path.
+        let home = self.0.path();
+        let home = if cfg!(windows) { home.into() } else { home.canonicalize().unwrap() };
+        name.split('/').fold(home, |path, part| path.join(part))
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
+        let file = self.path(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, content).unwrap();
     }
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The binary, with none of the developer's environment but `PATH`.
+    /// The binary, with this folder as its home.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(HUSH);
+        self.program(HUSH, args)
+    }
+
+    /// A program, with none of the developer's environment but what any program needs.
+    pub(crate) fn program(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(args).current_dir(self.path("")).env_clear();
-        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        for name in ["PATH", "SYSTEMROOT"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        // `wrap` edits the clients' files that it finds through these.
+        let home: PathBuf = self.path("").components().collect();
+        command.env("HOME", &home).env("USERPROFILE", &home);
+        command.env("APPDATA", self.path("AppData/Roaming"));
+        command.env("LOCALAPPDATA", self.path("AppData/Local"));
         command
     }
 

@@ -1,26 +1,26 @@
-//! All that differs between operating systems.
+//! The server's process and the standard streams: all that differs between operating systems.
 
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+mod server;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
+pub(crate) mod watchdog;
 
-pub(super) use system::{
-    Pipe, PipeEnd, Waker, close_stdout, exit_status, find_program, forward_signal, spawn,
-    terminate, watch_signals,
-};
-
-pub(super) type Server = Box<dyn process_wrap::std::ChildWrapper>;
+pub(crate) use server::Server;
+pub(crate) use system::process::{Parent, find_program};
+pub(crate) use system::signals::{is_ending, watch_signals};
+pub(crate) use system::streams::{Pipe, PipeEnd, Waker, close_stdout};
 
 /// One of the sidecar's own streams, read and written without a buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standard {
+pub(crate) enum Standard {
     Input,
     Output,
     Error,
 }
 
 /// What a read from a [`Pipe`] brings.
-pub(super) enum Arrival {
+pub(crate) enum Arrival {
     Bytes(usize),
     /// The deadline came, or the pipe was woken.
     Nothing,
@@ -28,8 +28,7 @@ pub(super) enum Arrival {
 }
 
 /// What the system tells the sidecar.
-pub(super) enum Notice {
-    #[cfg_attr(windows, expect(dead_code, reason = "the console signals the server itself"))]
+pub(crate) enum Notice {
     Signal(i32),
     /// The server may have exited.
     ServerChanged,

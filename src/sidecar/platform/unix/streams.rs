@@ -1,65 +1,16 @@
-//! Linux and macOS.
+//! The sidecar's own streams, and the pipes from the server.
 
-use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
-use std::thread;
 use std::time::Duration;
 
-use process_wrap::std::CommandWrap;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-use signal_hook::iterator::Signals;
 
-use super::{Arrival, Notice, Server, Standard};
-
-const ENDING_SIGNALS: [i32; 4] = [SIGTERM, SIGINT, SIGHUP, SIGQUIT];
+use crate::sidecar::platform::{Arrival, Standard};
 
 pub(crate) type PipeEnd = OwnedFd;
-
-pub(crate) fn find_program(name: &OsStr) -> OsString {
-    name.into()
-}
-
-/// Call it on the main thread: on Linux the server is killed when the calling thread ends.
-pub(crate) fn spawn(command: Command) -> io::Result<Server> {
-    let mut command = CommandWrap::from(command);
-    #[cfg(target_os = "linux")]
-    command.wrap(process_wrap::std::PropagateThreadDeath::new(signal_hook::consts::SIGKILL)?);
-    command.spawn()
-}
-
-/// Call it after [`spawn`], so that the server inherits signals that were ignored, as by `nohup`.
-pub(crate) fn watch_signals(tell: impl Fn(Notice) + Send + 'static) -> io::Result<()> {
-    let mut signals = Signals::new(ENDING_SIGNALS.into_iter().chain([SIGUSR1, SIGUSR2, SIGCHLD]))?;
-    let notice = |signal: i32| {
-        if signal == SIGCHLD { Notice::ServerChanged } else { Notice::Signal(signal) }
-    };
-    thread::Builder::new().spawn(move || signals.forever().map(notice).for_each(tell)).map(drop)
-}
-
-/// Returns whether the signal asks for the end.
-pub(crate) fn forward_signal(server: &mut Server, signal: i32) -> bool {
-    // Once the server has been waited for, its id may be another process's.
-    if matches!(server.try_wait(), Ok(None)) {
-        let _ = server.signal(signal);
-    }
-    ENDING_SIGNALS.contains(&signal)
-}
-
-pub(crate) fn terminate(server: &mut Server) {
-    forward_signal(server, SIGTERM);
-}
-
-/// The status as a shell gives it, if the server has exited.
-pub(crate) fn exit_status(server: &mut Server) -> io::Result<Option<i32>> {
-    let status = server.try_wait()?;
-    Ok(status.map(|status| status.code().unwrap_or(128 + status.signal().unwrap_or(0))))
-}
 
 pub(crate) fn close_stdout() -> io::Result<()> {
     Ok(rustix::stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?)

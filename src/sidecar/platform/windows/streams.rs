@@ -1,22 +1,17 @@
-//! Windows.
+//! The sidecar's own streams, and the pipes from the server.
 
-use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsHandle, OwnedHandle};
-use std::process::Command;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+use crate::sidecar::platform::{Arrival, Standard};
+use crate::terminal;
 
-use super::{Arrival, Notice, Server, Standard};
-
-/// No signal tells of a child's exit, so the supervisor is asked to look this often.
-const EXIT_POLL: Duration = Duration::from_millis(50);
 /// No more than the relays' buffers hold.
 const CHUNK_BYTES: usize = 64 * 1024;
 
@@ -24,42 +19,6 @@ const CHUNK_BYTES: usize = 64 * 1024;
 static IS_BROKEN: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
 
 pub(crate) type PipeEnd = OwnedHandle;
-
-/// `Command` finds only `.exe` files, and `npx` is `npx.cmd`.
-pub(crate) fn find_program(name: &OsStr) -> OsString {
-    which::which(name).map_or_else(|_| name.into(), Into::into)
-}
-
-/// The job object ends the server and its descendants when the sidecar ends, in any way.
-pub(crate) fn spawn(command: Command) -> io::Result<Server> {
-    CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn()
-}
-
-pub(crate) fn watch_signals(tell: impl Fn(Notice) + Send + 'static) -> io::Result<()> {
-    // The console sends Ctrl+C to the server too. The sidecar stays to deliver its last words.
-    signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default())?;
-    let watch = move || {
-        loop {
-            tell(Notice::ServerChanged);
-            thread::sleep(EXIT_POLL);
-        }
-    };
-    thread::Builder::new().spawn::<_, ()>(watch).map(drop)
-}
-
-pub(crate) fn forward_signal(_: &mut Server, _: i32) -> bool {
-    false
-}
-
-pub(crate) fn terminate(server: &mut Server) {
-    // There is no gentler way. It fails only if the server has just exited.
-    let _ = server.start_kill();
-}
-
-pub(crate) fn exit_status(server: &mut Server) -> io::Result<Option<i32>> {
-    // The job's own `try_wait` would wait for every descendant too.
-    Ok(server.inner_mut().try_wait()?.map(|status| status.code().unwrap_or(1)))
-}
 
 pub(crate) fn close_stdout() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
@@ -94,7 +53,7 @@ impl Read for Standard {
 impl Write for Standard {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.file().and_then(|mut file| file.write(bytes));
-        if written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if written.as_ref().is_err_and(terminal::is_closed_pipe) {
             IS_BROKEN[*self as usize].store(true, Ordering::Relaxed);
         }
         written

@@ -1,0 +1,73 @@
+//! The server's process.
+
+use std::io;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+
+use super::system::process;
+use super::watchdog::Watchdog;
+
+/// A running server. It doesn't outlive this process, however that ends.
+pub(crate) struct Server {
+    child: Child,
+    /// Missing once the server has exited, or if the system had no room for another process.
+    watchdog: Option<Watchdog>,
+}
+
+impl Server {
+    /// Call it on the main thread: on Linux the server is killed when the calling thread ends.
+    pub(crate) fn spawn(command: Command) -> io::Result<Self> {
+        let child = process::spawn(command)?;
+        Ok(Self { watchdog: Watchdog::start(child.id()).ok(), child })
+    }
+
+    pub(crate) fn stdin(&mut self) -> &mut Option<ChildStdin> {
+        &mut self.child.stdin
+    }
+
+    pub(crate) fn stdout(&mut self) -> &mut Option<ChildStdout> {
+        &mut self.child.stdout
+    }
+
+    pub(crate) fn stderr(&mut self) -> &mut Option<ChildStderr> {
+        &mut self.child.stderr
+    }
+
+    /// The status as a shell gives it, if the server has exited.
+    pub(crate) fn status(&mut self) -> io::Result<Option<i32>> {
+        let status = self.child.try_wait()?;
+        if status.is_some() {
+            // From now on the server's id may be another process's.
+            self.watchdog = None;
+        }
+        Ok(status.map(process::shell_status))
+    }
+
+    /// Whether the server has had a signal too, as when it went to the whole process group.
+    /// Ask as soon as the signal has arrived, and once for each.
+    pub(crate) fn has_had(&mut self, signal: i32) -> bool {
+        process::has_had(&self.child, signal, self.watchdog.as_mut().map(Watchdog::line))
+    }
+
+    pub(crate) fn signal(&mut self, signal: i32) {
+        if self.is_running() {
+            process::signal(self.child.id(), signal);
+        }
+    }
+
+    /// Asks the server to end, as gently as the system can.
+    pub(crate) fn terminate(&mut self) {
+        if self.is_running() {
+            process::terminate(self.child.id());
+        }
+    }
+
+    pub(crate) fn kill(&mut self) {
+        if self.is_running() {
+            process::kill(self.child.id());
+        }
+    }
+
+    fn is_running(&mut self) -> bool {
+        matches!(self.status(), Ok(None))
+    }
+}
