@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Anything shorter is read before a bar could be.
 const LONG_FILE_BYTES: u64 = 16 << 20;
+/// How every gzip file starts.
+pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// Where a line stands.
 #[derive(Clone, Copy)]
@@ -50,10 +53,21 @@ pub(crate) fn for_each_line(
     Ok(())
 }
 
-/// Opens a file, or standard input for `-`. Text that is marked as UTF-16 arrives as UTF-8.
+/// Opens a file, or standard input for `-`, as [`text`].
 pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
+    text(open_with_bar(path)?)
+}
+
+/// Unpacks gzip. Text that is marked as UTF-16 arrives as UTF-8.
+pub(crate) fn text<'a>(mut bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
+    let mut start = Vec::new();
+    (&mut bytes).take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
+    let is_gzip = start == GZIP_MAGIC;
+    let bytes = io::Cursor::new(start).chain(bytes);
+    let bytes: Box<dyn Read> =
+        if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
     // PowerShell saves output as UTF-16, in which no detector would see anything.
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(open_with_bar(path)?))
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes))
 }
 
 /// The bar is drawn only on a terminal.

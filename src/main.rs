@@ -1,5 +1,6 @@
 //! The `mcp-hush` command.
 
+mod active_policy;
 mod args;
 mod audit;
 mod capture;
@@ -7,6 +8,7 @@ mod client_config;
 mod commands;
 mod export;
 mod input;
+mod machine;
 mod run_id;
 mod sidecar;
 mod table;

@@ -37,6 +37,14 @@ impl Table {
         self.rows.first().is_some_and(|row| row[column].count().is_some())
     }
 
+    /// Keeps the first `limit` rows, and says so in the title.
+    pub(crate) fn cut(&mut self, limit: usize) {
+        if self.rows.len() > limit {
+            self.title += &format!(" (the first {limit} of {})", grouped(self.rows.len() as u64));
+            self.rows.truncate(limit);
+        }
+    }
+
     pub(crate) fn print(&self, out: &mut impl Write) -> io::Result<()> {
         let headings = self.headings.iter().map(|&heading| Cell::Styled(DIM, heading.into()));
         let headings: Vec<Cell> = headings.collect();

@@ -1,18 +1,21 @@
 //! Appends a run's records from a thread of its own, so that no disk ever delays the protocol.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
-use mcp_hush_core::Event;
+use mcp_hush_core::{Event, Policy};
+use parking_lot::Mutex;
 
 use super::chain::{self, Hash, Key, Sealed};
-use super::record::{Body, Record, Rules, VERSION};
+use super::file::SharedFile;
+use super::record::{Body, Record, Rules, VERSION, short};
+use crate::machine;
 use crate::run_id::{self, RunId};
 use crate::tally::{Row, Tally};
 
@@ -20,13 +23,19 @@ use crate::tally::{Row, Tally};
 const INTERVAL: Duration = Duration::from_secs(1);
 /// Clients send SIGTERM 2 s after closing a server's input, so a stuck disk gets no longer.
 const LAST_WRITE: Duration = Duration::from_secs(2);
-/// Keeps every record far below the longest line that a report reads.
-const MAX_NAME_CHARS: usize = 200;
+
+/// Where records go, and the key that signs them.
+pub(crate) struct Destination {
+    pub(crate) file: PathBuf,
+    pub(crate) key: Option<Vec<u8>>,
+}
 
 /// One run's part of an audit file.
 pub(crate) struct Audit {
     tally: Arc<Tally>,
     orders: mpsc::Sender<Order>,
+    rules: Mutex<Rules>,
+    has_traffic: AtomicBool,
 }
 
 /// A record to write, after the counts that came before it.
@@ -40,32 +49,31 @@ struct Order {
 impl Audit {
     /// `complain` is called for the first failed write only.
     pub(crate) fn open(
-        path: &Path,
+        Destination { file, key }: &Destination,
         server: &str,
-        rules: Rules,
-        key: Option<&[u8]>,
+        policy: &Policy,
         complain: impl FnOnce(String) + Send + 'static,
     ) -> Result<Self> {
-        let name = path.display().to_string();
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.append(true).create(true).open(path);
+        let name = file.display().to_string();
+        let file = SharedFile::open(file);
         let file = file.with_context(|| format!("can't open the audit file {name}"))?;
 
         let mut writer = Writer {
             file,
-            key: key.map(Key::new),
+            key: key.as_deref().map(Key::new),
             run: run_id::random()?,
             seq: 0,
             previous: chain::ORIGIN,
             unwritten: String::new(),
         };
-        let program = env!("CARGO_PKG_VERSION").to_owned();
+        let rules = Rules::of(policy);
         writer.push(Body::Start {
-            server: server.chars().take(MAX_NAME_CHARS).collect(),
-            rules,
-            program,
+            server: short(server),
+            host: short(&machine::host()),
+            user: short(&machine::user()),
+            rules: rules.clone(),
+            program: env!("CARGO_PKG_VERSION").into(),
+            traffic: Some(false),
         });
 
         let (orders, inbox) = mpsc::channel();
@@ -76,15 +84,26 @@ impl Audit {
                 complain(format!("can't write the audit file {name}: {error}; masking goes on"));
             });
         })?;
-        Ok(Self { tally, orders })
+        Ok(Self { tally, orders, rules: rules.into(), has_traffic: false.into() })
     }
 
     pub(crate) fn record(&self, event: &Event<'_>) {
         self.tally.add(event, event.path);
     }
 
-    pub(crate) fn policy_changed(&self, rules: Rules) {
-        self.order(Body::Policy(rules), None);
+    pub(crate) fn policy_changed(&self, policy: &Policy) {
+        let mut rules = self.rules.lock();
+        *rules = Rules::of(policy);
+        self.order(Body::Policy { rules: rules.clone(), traffic: false }, None);
+    }
+
+    /// Notes that the server speaks MCP here. It is cheap enough to call for every message.
+    pub(crate) fn saw_traffic(&self) {
+        let flag = &self.has_traffic;
+        if !flag.load(Ordering::Relaxed) && !flag.swap(true, Ordering::Relaxed) {
+            let rules = self.rules.lock();
+            self.order(Body::Policy { rules: rules.clone(), traffic: true }, None);
+        }
     }
 
     /// Writes what is left, and the end record.
@@ -101,7 +120,7 @@ impl Audit {
 }
 
 struct Writer {
-    file: File,
+    file: SharedFile,
     key: Option<Key>,
     run: RunId,
     seq: u64,
@@ -162,20 +181,11 @@ impl Writer {
         (self.previous, self.seq) = (sealed.hash, self.seq + 1);
     }
 
-    /// Writes everything or nothing: half a line would spoil the next sidecar's record too.
     fn flush(&mut self) -> io::Result<()> {
-        if self.unwritten.is_empty() {
-            return Ok(());
+        if !self.unwritten.is_empty() {
+            self.file.append(&self.unwritten)?;
+            self.unwritten.clear();
         }
-        // Where there are no locks, appending is still safe, and only cutting back is not.
-        let length = self.file.lock().and_then(|()| self.file.metadata()).map(|file| file.len());
-        let written = self.file.write_all(self.unwritten.as_bytes());
-        match (&written, length) {
-            (Ok(()), _) => self.unwritten.clear(),
-            (Err(_), Ok(length)) => drop(self.file.set_len(length)),
-            (Err(_), Err(_)) => {}
-        }
-        let _ = self.file.unlock();
-        written
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use mcp_hush_core::{Policy, PolicyTest};
@@ -10,6 +11,7 @@ use mcp_hush_detect::{MASK_OPENING, OMITTED};
 use mcp_hush_tower::System;
 use serde_json::{Value, json};
 
+use crate::active_policy::{check_exceptions, until};
 use crate::capture::Capture;
 use crate::terminal::{self, BOLD, DIM, Tone, printable};
 
@@ -31,13 +33,18 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let mut out = anstream::stdout().lock();
     let (mut passed, mut failed, mut unusable) = (0, 0, 0);
     for name in &args.policies {
-        let Ok(policy) = Policy::load(name, &System).inspect_err(|error| terminal::say(error))
-        else {
+        let policy = Policy::load(name, &System).and_then(|it| check_exceptions(it, &System));
+        let Ok(policy) = policy.inspect_err(|error| terminal::say(error)) else {
             unusable += 1;
             continue;
         };
         let (name, digest) = (printable(&name.display().to_string()), policy.digest());
         writeln!(out, "{BOLD}{name}{BOLD:#} is valid {DIM}(digest {digest}){DIM:#}")?;
+        for exception in policy.exceptions() {
+            let verb = if exception.has_lapsed(SystemTime::now()) { "applied" } else { "applies" };
+            let (glob, until) = (printable(exception.name()), until(exception.until()));
+            writeln!(out, "  {}  the entry for `{glob}` {verb}{until}", Tone::Caution)?;
+        }
         let tests = policy.tests().to_vec();
         if tests.is_empty() {
             writeln!(out, "  {}  it has no `tests`", Tone::Caution)?;

@@ -4,12 +4,12 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use mcp_hush_tower::{Hush, Mode, Policy};
+use mcp_hush_tower::{Hush, Policy};
 use parking_lot::Mutex;
 
 use super::explain::Explanations;
 use crate::args::GuardArgs;
-use crate::audit::{Audit, Rules};
+use crate::audit::{Audit, Destination};
 use crate::export::Export;
 use crate::table::counted;
 use crate::terminal;
@@ -29,8 +29,14 @@ pub(super) struct Evidence {
 
 impl Evidence {
     /// Call this before the server starts, so that it never runs without the audit that was asked for.
-    pub(super) fn start(args: &GuardArgs, server: &str, hush: &Hush) -> anyhow::Result<Self> {
-        let evidence = hush.with_engine(|engine| Self::open(args, server, engine.policy()))?;
+    pub(super) fn start(
+        args: &GuardArgs,
+        audit: Option<&Destination>,
+        server: &str,
+        hush: &Hush,
+    ) -> anyhow::Result<Self> {
+        let evidence =
+            hush.with_engine(|engine| Self::open(args, audit, server, engine.policy()))?;
         if let Some(explanations) = evidence.explanations.clone() {
             hush.on_event(move |event| explanations.add(event));
         }
@@ -45,7 +51,12 @@ impl Evidence {
         Ok(evidence)
     }
 
-    fn open(args: &GuardArgs, server: &str, policy: &Policy) -> anyhow::Result<Self> {
+    fn open(
+        args: &GuardArgs,
+        audit: Option<&Destination>,
+        server: &str,
+        policy: &Policy,
+    ) -> anyhow::Result<Self> {
         let mut evidence =
             Self { explanations: args.explain.then(Arc::default), ..Self::default() };
         let messages = evidence.messages.clone();
@@ -53,8 +64,8 @@ impl Evidence {
         if let Some(endpoint) = policy.otlp_endpoint() {
             evidence.export = Some(Export::start(endpoint, server, complain.clone())?.into());
         }
-        if let Some(file) = args.audit.as_deref().or(policy.audit_file()) {
-            let audit = Audit::open(file, server, rules(policy), policy.hash_key(), complain)?;
+        if let Some(destination) = audit {
+            let audit = Audit::open(destination, server, policy, complain)?;
             evidence.audit = Some(audit.into());
         }
         Ok(evidence)
@@ -76,7 +87,7 @@ impl Evidence {
 
     pub(super) fn policy_changed(&self, policy: &Policy) {
         if let Some(audit) = &self.audit {
-            audit.policy_changed(rules(policy));
+            audit.policy_changed(policy);
         }
     }
 
@@ -110,12 +121,4 @@ impl Evidence {
             let _ = wait.recv_timeout(LAST_WORDS);
         }
     }
-}
-
-fn rules(policy: &Policy) -> Rules {
-    let mode = match policy.mode() {
-        Mode::Enforce => "enforce",
-        Mode::Monitor => "monitor",
-    };
-    Rules { policy: policy.digest().to_owned(), mode: mode.to_owned() }
 }

@@ -1,21 +1,19 @@
 //! What the sidecar and the proxy share: the policy and its reloading, the audit and the export.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use mcp_hush_tower::{Hush, Mode, Policy, System};
+use mcp_hush_tower::Hush;
 
-use super::MONITORING;
 use super::aside::Aside;
 use super::evidence::Evidence;
-use super::reload::Reloader;
 use super::source::Bell;
+use crate::active_policy::{ActivePolicy, Loaded};
 use crate::args::GuardArgs;
 
 pub(crate) struct Guard {
     pub(crate) hush: Hush,
     pub(super) evidence: Evidence,
-    reloader: Option<Reloader>,
+    active: ActivePolicy,
 }
 
 impl Guard {
@@ -25,18 +23,14 @@ impl Guard {
         default_name: impl FnOnce() -> String,
     ) -> anyhow::Result<Self> {
         let server = args.name.clone().unwrap_or_else(default_name);
-        let policy_name = args.policy.as_deref().unwrap_or(Path::new("default"));
-        let policy = Policy::load(policy_name, &System)?;
-        let reloader = Reloader::new(policy_name, &policy);
-        let is_monitoring = policy.mode() == Mode::Monitor;
+        let Loaded { policy, active, audit, notes } =
+            ActivePolicy::load(args.policy.as_deref(), args.audit.as_deref(), &server)?;
         let hush = Hush::new(policy);
-        let evidence = Evidence::start(args, &server, &hush)?;
-        if is_monitoring {
-            evidence.say(MONITORING);
-        }
+        let evidence = Evidence::start(args, audit.as_ref(), &server, &hush)?;
+        notes.into_iter().for_each(|note| evidence.say(note));
         // A panic's message could quote a frame. The core catches it and says that one was withheld.
         std::panic::set_hook(Box::new(|_| {}));
-        Ok(Self { hush, evidence, reloader })
+        Ok(Self { hush, evidence, active })
     }
 
     /// Makes the queue for stray output and mcp-hush's own messages. `bell` wakes its reader.
@@ -53,9 +47,8 @@ impl Guard {
 
     /// Takes up a changed policy, and says what there is to say. Call it a few times a second.
     pub(super) fn tick(&mut self, aside: &Aside) {
-        if let Some(reloader) = &mut self.reloader {
-            reloader.tick(&self.hush, aside, &self.evidence);
-        }
+        let evidence = &self.evidence;
+        self.active.tick(&self.hush, |policy| evidence.policy_changed(policy), |it| aside.say(it));
         self.pass_messages(aside);
     }
 

@@ -11,7 +11,6 @@ mod input;
 mod name;
 mod output;
 pub(crate) mod platform;
-mod reload;
 mod source;
 mod stderr;
 mod supervisor;
@@ -33,8 +32,6 @@ use supervisor::{News, Part, Supervisor};
 /// The statuses that a shell gives for a command that it can't find, and can't run.
 const NOT_FOUND: u8 = 127;
 const NOT_RUNNABLE: u8 = 126;
-
-const MONITORING: &str = "monitor mode: nothing is masked, cut or dropped";
 
 pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
     let mut guard = Guard::start(&args.guard, || name::of(&args.server))?;

@@ -1,10 +1,9 @@
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::live::Live;
 use crate::rig::{HUSH, Home, Outcome, log, token, wait_for};
 
 const KEY: &str = "a key for these tests and nothing else";
@@ -23,6 +22,10 @@ fn records(home: &Home) -> Vec<Value> {
 
 fn total(records: &[Value], cause: &str) -> u64 {
     records.iter().filter(|it| it["cause"] == cause).map(|it| it["count"].as_u64().unwrap()).sum()
+}
+
+fn wait_for_record(home: &Home, text: &str) {
+    wait_for(|| fs::read_to_string(home.path("audit.jsonl")).is_ok_and(|it| it.contains(text)));
 }
 
 #[test]
@@ -77,24 +80,17 @@ fn invented_keys_are_summed_and_none_is_lost() {
 fn records_arrive_while_the_server_runs_and_a_reload_is_one() {
     let home = Home::new();
     home.write("policy.yaml", "mode: monitor\naudit: {file: audit.jsonl}");
-    let mut command = home.command(&["--policy", "policy.yaml", "--", "cat"]);
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut sidecar = command.spawn().unwrap();
-    let mut stdin = sidecar.stdin.take().unwrap();
-    let holds =
-        |text| fs::read_to_string(home.path("audit.jsonl")).is_ok_and(|it| it.contains(text));
-
-    stdin.write_all(log(json!("ada@example.org")).as_bytes()).unwrap();
-    wait_for(|| holds("email"));
+    let mut live = Live::start(&mut home.command(&["--policy", "policy.yaml", "--", "cat"]));
+    live.cleaned("ada@example.org");
+    wait_for_record(&home, "email");
     home.run(&["report", "audit.jsonl"]).exits(0).says("1 run unfinished");
     home.write("policy.yaml", "audit: {file: audit.jsonl}");
-    wait_for(|| holds("enforce"));
-    stdin.write_all(log(json!("ada@example.org bo@example.org")).as_bytes()).unwrap();
-    drop(stdin);
-    sidecar.wait().unwrap();
+    wait_for(|| live.cleaned("203.0.113.9") == "[REDACTED:ip]");
+    live.cleaned("ada@example.org bo@example.org");
+    live.finish();
     let report = home.run(&["report", "audit.jsonl"]).exits(0).never_says("unfinished:");
     assert!(report.has_row(&["email", "2", "1"]), "{}", report.stdout);
-    report.says("1 finding reached the client unmasked");
+    report.says("reached the client unmasked");
 }
 
 #[test]
@@ -116,6 +112,7 @@ fn fifty_sidecars_share_a_file() {
 #[test]
 fn a_file_that_cannot_be_opened_stops_the_start() {
     let home = Home::new();
+    home.write("no", "a file, where a folder would have to be");
     home.run(&["--audit", "no/audit.jsonl", "--", "touch", "ran"]).exits(2).says("no/audit.jsonl");
     assert!(!home.path("ran").exists());
 }
@@ -162,4 +159,70 @@ fn only_the_key_shows_a_forgery() {
     audited(&home, "", "");
     report(&home, KEY, &[]).exits(0).says("1 run not signed");
     report(&home, KEY, &["--require-key"]).exits(1);
+}
+
+#[test]
+fn a_missing_folder_is_made_and_a_tilde_is_the_home_folder() {
+    let home = Home::new();
+    home.write("etc/policy.yaml", "name: Acme\naudit: {file: ~/state/hush/audit.jsonl}");
+    let mut command = home.command(&["--policy", "~/etc/policy.yaml", "--", "true"]);
+    Outcome::of(command.env("USER", "ada"), "").exits(0);
+    let text = home.read("state/hush/audit.jsonl");
+    let start: Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    let host = gethostname::gethostname().into_string().unwrap();
+    assert_eq!(
+        json!([start["host"], start["user"], start["policy_name"]]),
+        json!([host, "ada", "Acme"])
+    );
+    assert_eq!(fs::metadata(home.path("state/hush")).unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn a_rotated_file_is_followed_and_its_parts_are_read_in_any_order() {
+    let home = Home::new();
+    let mut live = Live::start(&mut home.command(&["--audit", "audit.jsonl", "--", "cat"]));
+    live.cleaned("203.0.113.9");
+    wait_for_record(&home, r#""cause":"ip""#);
+    fs::rename(home.path("audit.jsonl"), home.path("audit.jsonl.1")).unwrap();
+    live.cleaned("ada@example.org");
+    live.finish();
+    assert_eq!(total(&records(&home), "email"), 1);
+
+    home.write("audit.jsonl.1.gz", crate::packed::gzip(home.read("audit.jsonl.1")));
+    fs::remove_file(home.path("audit.jsonl.1")).unwrap();
+    for files in [&["audit.jsonl", "audit.jsonl.1.gz"][..], &["."]] {
+        home.run(&[&["report"], files].concat()).exits(0).says("1 run: every chain is intact");
+    }
+}
+
+#[test]
+fn a_missing_final_newline_does_not_spoil_the_next_run() {
+    let home = Home::new();
+    audited(&home, "", "");
+    home.write("audit.jsonl", home.read("audit.jsonl").trim_end());
+    audited(&home, "", "");
+    home.run(&["report", "audit.jsonl"]).exits(0).says("2 runs: every chain is intact");
+}
+
+#[test]
+fn a_run_under_another_policy_is_named_and_can_fail_the_report() {
+    let home = Home::new();
+    home.write("company.yaml", "servers: [{name: 'jira*', until: 2999-01-01, policy: {}}]");
+    home.write("own.yaml", "extends: company.yaml\nmask: {actions: {credentials: off}}");
+    let run = |policy, name| {
+        let args = ["--policy", policy, "--name", name, "--audit", "audit.jsonl", "--", "true"];
+        home.run(&args).exits(0);
+    };
+    let report = |flags: &[&str]| {
+        home.run(&[&["report", "audit.jsonl", "--policy", "company.yaml"], flags].concat())
+    };
+    run("company.yaml", "jira-eu");
+    run("own.yaml", "mcp-hush verify");
+    let good = report(&["--require-policy"]).exits(0).says("Every run was under company.yaml");
+    good.says("jira*  2999-01-01 00:00  jira-eu").says("1 run of `verify`").never_says("own.yaml");
+
+    run("own.yaml", "files");
+    report(&["--require-policy"]).exits(1).says("FAIL  1 run under another").says("own.yaml");
+    report(&[]).exits(0).says("note  1 run under another policy than company.yaml");
+    report(&["--require-policy", "--policy", "own.yaml"]).exits(0);
 }

@@ -55,3 +55,11 @@ fn the_committed_schema_is_current() {
         [&schema, committed].map(|json| json.parse::<serde_json::Value>().unwrap());
     assert!(schema == committed, "run `cargo run -- schema > policies/policy.schema.json`");
 }
+
+#[test]
+fn every_entry_for_a_server_is_checked_and_listed() {
+    let entries = "servers:\n- {name: a, until: 2020-03-01, policy: {}}\n- {name: b, policy: {}}";
+    check(entries).exits(0).says("`a` applied until 2020-03-01 00:00 UTC").says("`b` applies\n");
+    let bad = format!("{entries}\n- {{name: c, policy: {{mask: {{actions: {{emial: off}}}}}}}}");
+    check(&bad).exits(2).says("policy.yaml:4").says("did you mean email?");
+}

@@ -17,6 +17,11 @@ mod help;
 mod learn;
 #[cfg(unix)]
 mod lifecycle;
+#[cfg(unix)]
+mod live;
+#[cfg(unix)]
+mod managed;
+mod packed;
 mod report;
 #[cfg(unix)]
 mod session;

@@ -43,6 +43,38 @@ fn version_1_is_read_also_as_windows_saves_it() {
     assert_eq!(report(&utf16(VERSION_1)).exits(0).stdout, plain.stdout);
 }
 
+#[cfg(unix)]
+#[test]
+fn files_of_the_first_release_verify_beside_new_ones() {
+    let home = Home::new();
+    home.write("old.jsonl", VERSION_1);
+    home.write("hush.key", ITS_KEY);
+    home.write("policy.yaml", "mask: {hash_key: {file: hush.key}}\naudit: {file: new.jsonl}");
+    let mut sidecar = home.command(&["--policy", "policy.yaml", "--name", "billing", "--", "cat"]);
+    Outcome::of(&mut sidecar, crate::rig::log("ada@example.org".into())).exits(0);
+    // A file that the old release began goes on under the new one, too.
+    home.write("both.jsonl", [VERSION_1, &home.read("new.jsonl")].concat());
+    for files in [&["old.jsonl", "new.jsonl"][..], &["both.jsonl"]] {
+        let outcome = home.run(&[&["report", "--policy", "policy.yaml"], files].concat()).exits(0);
+        assert!(outcome.has_row(&["billing", "4", "0", "1", "2", "0"]), "{}", outcome.stdout);
+        outcome.says("3 runs: every chain is intact").says("2 runs signed, and verified");
+    }
+}
+
+#[test]
+fn runs_that_saw_no_traffic_are_named_and_old_runs_are_not_guessed_at() {
+    let rules = r#""policy":"p","mode":"enforce""#;
+    let start = |server: &str| {
+        let place = format!(r#""server":"{server}","host":"pc-7","user":"ada""#);
+        format!(r#""type":"start",{place},{rules},"program":"","traffic":false"#)
+    };
+    let traffic = format!(r#""type":"policy",{rules},"traffic":true"#);
+    let runs = [sealed(1, &[&start("web")]), sealed(2, &[&start("git"), &traffic])];
+    let outcome = report(&(runs.concat() + VERSION_1)).exits(0).says("1 run saw no MCP traffic");
+    assert!(outcome.has_row(&["pc-7", "ada", "web", "1"]), "{}", outcome.stdout);
+    outcome.says("pc-7       ada        git, web");
+}
+
 #[test]
 fn every_removed_repeated_or_edited_line_shows() {
     let lines: Vec<&str> = VERSION_1.lines().collect();

@@ -35,7 +35,7 @@ pub use engine::Engine;
 pub use event::{Change, Channel, CleanedLog, Event, Reason};
 pub use level::Level;
 pub use mcp_hush_policies::PRESETS;
-pub use policy::{Mode, Policy, PolicyError, PolicyTest, Sources};
+pub use policy::{Exception, Mode, Policy, PolicyError, PolicyTest, Sources};
 pub use text::TextFilter;
 pub use verdict::Verdict;
 

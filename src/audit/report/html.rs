@@ -7,7 +7,7 @@ use crate::table::{Cell, Table, grouped};
 use crate::terminal::{Tone, printable};
 
 /// Keeps the page small enough to mail.
-const MAX_ROWS: usize = 200;
+const MAX_ROWS: usize = 2000;
 /// As many time labels as fit side by side on a phone.
 const LABELS: usize = 4;
 /// A table with more columns takes the page's whole width, and has no room for bars.
@@ -16,11 +16,20 @@ const NARROW_COLUMNS: usize = 4;
 impl Report {
     pub(crate) fn html(&self) -> String {
         let total = self.sums.total();
-        let figures = [
+        let hosts = self.sums.by(|it| (!it.host.is_empty()).then(|| [it.host.clone()]));
+        let policies = self.sums.by(|it| Some([it.rules.policy.clone()]));
+        let excepted = self.sums.by(|it| it.rules.exception.is_some().then_some([]));
+        let coverage = [
+            (hosts.0.len() as u64, "hosts"),
+            (self.servers().0.len() as u64, "servers"),
+            (total.started, "runs"),
+            (policies.0.len() as u64, "policies"),
+            (excepted.0.values().map(|sum| sum.entered).sum(), "runs under an exception"),
+        ];
+        let findings = [
             (total.masked, "findings masked"),
             (total.monitored, "findings only monitored"),
             (total.other, "other changes"),
-            (self.sums.servers.0.len() as u64, "servers"),
         ];
         let page = html! {
             (DOCTYPE)
@@ -41,11 +50,14 @@ impl Report {
                                 li class=(class(tone)) { (printable(&text)) }
                             }
                         }
-                        div.figures.wide {
-                            @for (count, label) in figures { p { b { (grouped(count)) } (label) } }
-                        }
+                        (figures(&coverage))
+                        @for table in self.coverage(MAX_ROWS) { (section(&table, true)) }
+                        h2.part.wide { "What was found" }
+                        (figures(&findings))
                         @if total.findings() > 0 { (self.chart()) }
-                        @for table in self.tables(MAX_ROWS) { (section(&table)) }
+                        @for table in self.findings(MAX_ROWS) {
+                            (section(&table, table.headings.len() > NARROW_COLUMNS))
+                        }
                     }
                     footer {
                         "A finding is one credential, personal detail or internal detail in a server's \
@@ -98,15 +110,20 @@ impl Report {
     }
 }
 
-fn section(table: &Table) -> Markup {
-    let has_bars = table.headings.len() <= NARROW_COLUMNS;
+fn figures(figures: &[(u64, &str)]) -> Markup {
+    html! {
+        div.figures.wide { @for (count, label) in figures { p { b { (grouped(*count)) } (label) } } }
+    }
+}
+
+fn section(table: &Table, is_wide: bool) -> Markup {
     let largest = |column: usize| table.rows.iter().filter_map(|row| row[column].count()).max();
     let largest: Vec<_> =
-        (0..table.headings.len()).map(|column| largest(column).filter(|_| has_bars)).collect();
+        (0..table.headings.len()).map(|column| largest(column).filter(|_| !is_wide)).collect();
     html! {
-        section.wide[!has_bars] {
+        section.wide[is_wide] {
             h2 { (table.title) }
-            table {
+            div.rows tabindex="0" { table {
                 thead { tr {
                     @for (column, heading) in table.headings.iter().enumerate() {
                         th.count[table.is_counts(column)] scope="col" { (heading) }
@@ -117,7 +134,7 @@ fn section(table: &Table) -> Markup {
                         tr { @for (cell, top) in row.iter().zip(&largest) { (data(cell, *top)) } }
                     }
                 }
-            }
+            } }
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
+use jiff::Timestamp;
 
-use super::sums::{GroupId, Sums};
+use super::sums::{RunState, Sums};
 use crate::audit::chain::{Hash, Key, ORIGIN, Sealed};
 use crate::audit::record::{Body, Record, VERSION};
 use crate::run_id::RunId;
@@ -32,7 +33,7 @@ struct Run {
     signed: bool,
     /// A run under another key is one problem, not one for each record.
     doubted: bool,
-    group: GroupId,
+    state: RunState,
 }
 
 impl Integrity {
@@ -66,7 +67,7 @@ impl Integrity {
         let mut run = self.open.remove(&id).unwrap_or_else(|| {
             let signed = sealed.mac.is_some();
             self.unsigned_runs += u64::from(!signed);
-            Run { hash: ORIGIN, next: 0, signed, doubted: false, group: GroupId::default() }
+            Run { hash: ORIGIN, next: 0, signed, doubted: false, state: RunState::default() }
         });
         if record.seq > run.next {
             let missing = counted(record.seq - run.next, "record");
@@ -84,7 +85,7 @@ impl Integrity {
         (run.hash, run.next) = (sealed.hash, record.seq.saturating_add(1));
 
         let is_end = matches!(record.body, Body::End { .. });
-        run.group = sums.add(record, run.group);
+        sums.add(record, &mut run.state);
         if is_end {
             self.ended.insert(id);
         } else {
@@ -137,6 +138,11 @@ impl Integrity {
         );
         said
     }
+}
+
+/// When the record on this line was made.
+pub(crate) fn time_of(line: &str) -> Option<Timestamp> {
+    Some(parse(line)?.0.time)
 }
 
 /// Nothing unless the line is a sealed record of this version.

@@ -7,6 +7,8 @@ mod tables;
 mod timeline;
 
 use integrity::Integrity;
+pub(crate) use integrity::time_of;
+use mcp_hush_core::Policy;
 use sums::Sums;
 
 use super::chain::Key;
@@ -17,11 +19,20 @@ use crate::terminal::Tone;
 pub(crate) struct Report {
     integrity: Integrity,
     sums: Sums,
+    /// The names of the policies that runs should be under.
+    expected: Vec<String>,
+    requires_policy: bool,
 }
 
 impl Report {
-    pub(crate) fn new(key: Option<&[u8]>) -> Self {
-        Self { integrity: Integrity::new(key.map(Key::new)), sums: Sums::default() }
+    /// A run under a policy that isn't `expected` is a failure if `requires_policy`.
+    pub(crate) fn new(key: Option<&[u8]>, expected: &[Policy], requires_policy: bool) -> Self {
+        Self {
+            integrity: Integrity::new(key.map(Key::new)),
+            sums: Sums::new(expected.iter().map(|policy| policy.digest().into()).collect()),
+            expected: expected.iter().map(|policy| policy.name().into()).collect(),
+            requires_policy,
+        }
     }
 
     /// Takes the next line; `place` names it if something is wrong with it.
@@ -33,23 +44,35 @@ impl Report {
         self.integrity.records
     }
 
-    pub(crate) fn is_intact(&self) -> bool {
+    /// Whether every chain is intact, and every run under a policy that is required.
+    pub(crate) fn passes(&self) -> bool {
         self.integrity.problem_count == 0
+            && !(self.requires_policy && self.sums.total().strayed > 0)
     }
 
     /// Whether the key vouches for every record.
-    pub(crate) fn is_authentic(&self) -> bool {
-        self.is_intact() && self.integrity.all_verified()
+    pub(crate) fn is_verified(&self) -> bool {
+        self.integrity.all_verified()
     }
 
     /// What can be said of the records, in plain sentences.
     pub(crate) fn statements(&self) -> Vec<(Tone, String)> {
-        let mut statements = self.integrity.statements();
-        let monitored = self.sums.total().monitored;
-        if monitored > 0 {
-            let findings = counted(monitored, "finding");
-            let text = format!("{findings} reached the client unmasked, in monitor mode.");
-            statements.push((Tone::Caution, text));
+        let (mut statements, total) = (self.integrity.statements(), self.sums.total());
+        let expected = self.expected.join(" or ");
+        if total.strayed > 0 {
+            let tone = if self.requires_policy { Tone::Bad } else { Tone::Caution };
+            let runs = counted(total.strayed, "run");
+            statements.insert(1, (tone, format!("{runs} under another policy than {expected}.")));
+        } else if !expected.is_empty() {
+            statements.insert(1, (Tone::Good, format!("Every run was under {expected}.")));
+        }
+        let cautions = [
+            (total.silent(), "run", "saw no MCP traffic: the server failed, or speaks elsewhere."),
+            (total.monitored, "finding", "reached the client unmasked, in monitor mode."),
+            (self.sums.verify_runs, "run", "of `verify`: checked, and left out of the tables."),
+        ];
+        for (count, noun, text) in cautions.into_iter().filter(|(count, ..)| *count > 0) {
+            statements.push((Tone::Caution, format!("{} {text}", counted(count, noun))));
         }
         statements
     }

@@ -1,24 +1,46 @@
 //! The sums behind a report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
 use super::timeline::Timeline;
-use crate::audit::record::{Body, Record, Rules};
+use crate::audit::record::{Body, Record, Rules, VERIFY_NAME};
 
 /// Names come from the files, so each table has a last row for whatever doesn't fit.
 const MAX_ROWS: usize = 10_000;
+/// A thousand machines, with ten servers each under five policies.
+const MAX_GROUPS: usize = 50_000;
 const OTHERS: &str = "(others)";
 
-/// Stands for a server under one policy. The default is for runs whose start record is missing.
+/// A server of one user on one machine, under one policy.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Group {
+    pub(super) host: String,
+    pub(super) user: String,
+    pub(super) server: String,
+    pub(super) rules: Rules,
+}
+
+/// What the sums need to know of a run between its records.
 #[derive(Clone, Copy, Default)]
-pub(super) struct GroupId(u32);
+pub(super) struct RunState {
+    /// Its index among the groups. Nothing until a record has been seen.
+    group: Option<u32>,
+    has_strayed: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sum {
     pub(super) started: u64,
     pub(super) ended: u64,
+    /// Runs that came under a policy, at their start or later.
+    pub(super) entered: u64,
+    /// Runs that came under another policy than the expected ones, each counted once.
+    pub(super) strayed: u64,
+    /// Runs that would record their first MCP message, and those that did.
+    listening: u64,
+    heard: u64,
     pub(super) masked: u64,
     /// Findings in monitor mode, which were not masked.
     pub(super) monitored: u64,
@@ -32,81 +54,124 @@ pub(super) struct Breakdown<const N: usize>(pub(super) BTreeMap<[String; N], Sum
 
 #[derive(Default)]
 pub(super) struct Sums {
-    groups: Vec<(String, Rules)>,
-    group_ids: BTreeMap<(String, Rules), GroupId>,
-    pub(super) servers: Breakdown<1>,
+    /// The digests of the policies that runs should be under. Any will do if there is none.
+    expected: BTreeSet<String>,
+    groups: Vec<(Group, Sum)>,
+    group_ids: BTreeMap<Group, u32>,
     pub(super) channels: Breakdown<1>,
     pub(super) detectors: Breakdown<1>,
     /// By server, channel, path and detector.
     pub(super) places: Breakdown<4>,
     /// By action, reason and mode.
     pub(super) reasons: Breakdown<3>,
-    /// By digest and mode.
-    pub(super) policies: Breakdown<2>,
     pub(super) timeline: Timeline,
+    /// They are in no other sum.
+    pub(super) verify_runs: u64,
 }
 
 impl Sums {
-    /// Takes a record and its run's group, and gives the group of the run's next record.
-    pub(super) fn add(&mut self, record: Record, group: GroupId) -> GroupId {
-        let group = match &record.body {
-            Body::Start { server, rules, .. } => self.group_id(server.clone(), rules),
-            Body::Policy(rules) => self.group_id(names(&self.groups, group)[0].into(), rules),
-            Body::Change { .. } | Body::End { .. } => group,
+    pub(super) fn new(expected: BTreeSet<String>) -> Self {
+        Self { expected, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, record: Record, run: &mut RunState) {
+        let id = self.group_of(&record.body, run.group);
+        let is_new = run.group.replace(id) != Some(id);
+        let group = &self.groups[id as usize].0;
+        if group.server == VERIFY_NAME {
+            self.verify_runs += u64::from(matches!(record.body, Body::Start { .. }));
+            return;
+        }
+        let strays = !run.has_strayed && !self.is_expected(&group.rules);
+        run.has_strayed |= strays;
+        let mut sum = Sum {
+            entered: is_new.into(),
+            strayed: strays.into(),
+            seen: Some((record.time, record.time)),
+            ..Sum::default()
         };
-        let [server, policy, mode] = names(&self.groups, group);
-        let mut sum = Sum { seen: Some((record.time, record.time)), ..Sum::default() };
         match &record.body {
-            Body::Start { .. } => sum.started = 1,
-            Body::Policy(_) => {}
+            Body::Start { traffic, .. } => {
+                (sum.started, sum.listening) = (1, u64::from(*traffic == Some(false)));
+            }
+            Body::Policy { traffic, .. } => sum.heard = u64::from(*traffic),
             Body::End { .. } => sum.ended = 1,
             Body::Change { channel, action, cause, path, count } => {
                 if action == "masked" {
-                    if mode == "monitor" {
+                    if group.rules.mode == "monitor" {
                         sum.monitored = *count;
                     } else {
                         sum.masked = *count;
                     }
                     self.detectors.add([cause], &sum);
-                    self.places.add([server, channel, path, cause], &sum);
+                    self.places.add([&group.server, channel, path, cause], &sum);
                 } else {
                     sum.other = *count;
-                    self.reasons.add([action, cause, mode], &sum);
+                    self.reasons.add([action, cause, &group.rules.mode], &sum);
                 }
                 self.channels.add([channel], &sum);
             }
         }
-        self.servers.add([server], &sum);
-        self.policies.add([policy, mode], &sum);
+        self.groups[id as usize].1.add(&sum);
         self.timeline.add(record.time, &sum);
-        group
+    }
+
+    pub(super) fn is_expected(&self, rules: &Rules) -> bool {
+        self.expected.is_empty() || self.expected.contains(&rules.policy)
     }
 
     pub(super) fn total(&self) -> Sum {
         let mut total = Sum::default();
-        self.servers.0.values().for_each(|sum| total.add(sum));
+        self.groups.iter().for_each(|(_, sum)| total.add(sum));
         total
     }
 
-    fn group_id(&mut self, server: String, rules: &Rules) -> GroupId {
-        let mut key = (server, rules.clone());
-        if self.groups.len() >= MAX_ROWS && !self.group_ids.contains_key(&key) {
-            // The mode stays, since it decides whether a finding was masked.
-            let mode = if rules.mode == "monitor" { "monitor" } else { "enforce" };
-            key = (OTHERS.into(), Rules { policy: OTHERS.into(), mode: mode.into() });
+    /// Sums the groups by the names that `names` gives, without those for which it gives none.
+    pub(super) fn by<const N: usize>(
+        &self,
+        names: impl Fn(&Group) -> Option<[String; N]>,
+    ) -> Breakdown<N> {
+        let mut breakdown = Breakdown::default();
+        for (group, sum) in self.groups.iter().filter(|(_, sum)| sum.seen.is_some()) {
+            if let Some(names) = names(group) {
+                breakdown.0.entry(names).or_default().add(sum);
+            }
         }
-        *self.group_ids.entry(key).or_insert_with_key(|key| {
-            self.groups.push(key.clone());
-            GroupId(self.groups.len() as u32)
+        breakdown
+    }
+
+    fn group_of(&mut self, body: &Body, before: Option<u32>) -> u32 {
+        let mut group = match (body, before) {
+            (Body::Start { server, host, user, rules, .. }, _) => {
+                let [server, host, user] = [server, host, user].map(String::clone);
+                Group { host, user, server, rules: rules.clone() }
+            }
+            (Body::Policy { rules, .. }, _) => {
+                let old = before.map(|id| self.groups[id as usize].0.clone());
+                Group { rules: rules.clone(), ..old.unwrap_or_default() }
+            }
+            (_, Some(id)) => return id,
+            (_, None) => Group::default(),
+        };
+        if self.groups.len() >= MAX_GROUPS && !self.group_ids.contains_key(&group) {
+            group = self.others(group);
+        }
+        *self.group_ids.entry(group).or_insert_with_key(|group| {
+            self.groups.push((group.clone(), Sum::default()));
+            self.groups.len() as u32 - 1
         })
     }
-}
 
-/// A group's server, policy and mode.
-fn names(groups: &[(String, Rules)], GroupId(id): GroupId) -> [&str; 3] {
-    match id.checked_sub(1).map(|index| &groups[index as usize]) {
-        Some((server, rules)) => [server, &rules.policy, &rules.mode],
-        None => ["(unknown)"; 3],
+    /// One of a few groups that tell only what the verdicts depend on.
+    fn others(&self, Group { server, rules, .. }: Group) -> Group {
+        let keep = |name: String, is_kept: bool| if is_kept { name } else { OTHERS.into() };
+        let (is_verify, is_listed) = (server == VERIFY_NAME, self.expected.contains(&rules.policy));
+        let rules = Rules {
+            mode: if rules.mode == "monitor" { "monitor" } else { "enforce" }.into(),
+            policy: keep(rules.policy, is_listed),
+            ..Rules::default()
+        };
+        Group { host: OTHERS.into(), user: OTHERS.into(), server: keep(server, is_verify), rules }
     }
 }
 
@@ -115,9 +180,18 @@ impl Sum {
         self.masked.saturating_add(self.monitored)
     }
 
+    /// Runs that saw no MCP message.
+    pub(super) fn silent(&self) -> u64 {
+        self.listening.saturating_sub(self.heard)
+    }
+
     pub(super) fn add(&mut self, more: &Self) {
         self.started += more.started;
         self.ended += more.ended;
+        self.entered += more.entered;
+        self.strayed += more.strayed;
+        self.listening += more.listening;
+        self.heard += more.heard;
         self.masked = self.masked.saturating_add(more.masked);
         self.monitored = self.monitored.saturating_add(more.monitored);
         self.other = self.other.saturating_add(more.other);

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use governor::Quota;
@@ -14,7 +15,8 @@ use super::layers::{Layer, Layers, Sources};
 use super::masking::Masking;
 use super::paths::Paths;
 use super::scalars::OrOff;
-use super::{Allow, Channels, Fields, Limits, Policy, Rates};
+use super::servers::Exception;
+use super::{Allow, Channels, Common, Fields, Limits, Policy, Rates};
 use crate::json::MAX_DEPTH;
 
 /// Places in a frame are 32 bits wide.
@@ -33,11 +35,37 @@ const PER_SECOND: RangeInclusive<f64> = 1e-5..=1e9;
 const LONGEST_BURST_SECONDS: f64 = 3e9;
 
 pub(super) fn compile(layers: &Layers, sources: &dyn Sources) -> Result<Policy, PolicyError> {
-    let mut digest = Sha256::new();
-    for layer in &layers.0 {
+    let exceptions = Exception::all(layers, sources)?;
+    let common = common(layers, &exceptions)?;
+    Ok(Policy { exceptions, ..rules(layers, common, sources)? })
+}
+
+/// The digest covers what the exceptions extend too, and so is the same for every server.
+fn common(layers: &Layers, exceptions: &[Exception]) -> Result<Common, PolicyError> {
+    let added = exceptions.iter().flat_map(|exception| &exception.layers.0[layers.0.len()..]);
+    let (mut digest, mut files) = (Sha256::new(), Vec::new());
+    for layer in added.filter(|layer| !layer.is_inner()).chain(&layers.0) {
         digest.update(layer.text.replace("\r\n", "\n"));
         digest.update([0]);
+        files.extend(layer.path.clone());
     }
+    Ok(Common {
+        name: layers.top().name(),
+        digest: format!("{:x}", digest.finalize()),
+        files,
+        is_locked: layers.last(|f| f.locked).is_some_and(|(locked, _)| locked.0),
+        audit_file: audit_file(layers)?,
+        otlp_endpoint: otlp_endpoint(layers)?,
+        exports_logs: layers.last(|f| f.export.as_ref()?.logs).is_none_or(|(logs, _)| logs.0),
+    })
+}
+
+/// A policy with no exceptions.
+pub(super) fn rules(
+    layers: &Layers,
+    common: Common,
+    sources: &dyn Sources,
+) -> Result<Policy, PolicyError> {
     Ok(Policy {
         mode: layers.get(|f| f.mode).0.0,
         initial_level: layers.get(|f| f.level.as_ref()?.initial).0.0,
@@ -55,14 +83,10 @@ pub(super) fn compile(layers: &Layers, sources: &dyn Sources) -> Result<Policy, 
             errors: layers.get(|f| f.channels.as_ref()?.errors).0.0,
             results: layers.get(|f| f.channels.as_ref()?.results).0.0,
         },
-        audit_file: layers
-            .last(|f| f.audit.as_ref()?.file.as_ref())
-            .map(|(path, layer)| layer.resolve(path)),
-        otlp_endpoint: otlp_endpoint(layers)?,
-        exports_logs: layers.last(|f| f.export.as_ref()?.logs).is_none_or(|(logs, _)| logs.0),
-        tests: layers.0.last().and_then(|top| top.file.tests.clone()).unwrap_or_default(),
-        files: layers.0.iter().filter_map(|layer| layer.path.clone()).collect(),
-        digest: format!("{:x}", digest.finalize()),
+        tests: layers.top().file.tests.clone().unwrap_or_default(),
+        common,
+        exceptions: Vec::new(),
+        applied: None,
     })
 }
 
@@ -153,6 +177,17 @@ fn allow(entry: &file::Allow, index: &str, layer: &Layer) -> Result<Allow, Polic
     }
     let glob = |glob: &Option<String>| glob.as_deref().map(WildMatch::new);
     Ok(Allow { logger: glob(&entry.logger), event: glob(&entry.event), keep })
+}
+
+fn audit_file(layers: &Layers) -> Result<Option<PathBuf>, PolicyError> {
+    let Some((path, layer)) = layers.last(|f| f.audit.as_ref()?.file.as_ref()) else {
+        return Ok(None);
+    };
+    let path = layer.resolve(path);
+    if path.starts_with("~") {
+        return Err(layer.fault(&["audit", "file"], "there is no home folder for `~`; set HOME"));
+    }
+    Ok(Some(path))
 }
 
 fn otlp_endpoint(layers: &Layers) -> Result<Option<String>, PolicyError> {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use mcp_hush_detect::Group;
+use serde::{Deserialize, Deserializer};
 
 use super::scalars::{Action, Mode, Names, OrOff, Otherwise, Said, Scope, Unquoted};
 use crate::level::Level;
@@ -25,8 +27,11 @@ sections! {
     /// A policy for mcp-hush. Every key is optional.
     File {
         /// The version of this format: 1.
-        #[expect(dead_code, reason = "read first, so that a newer file is refused for its version")]
         version: u64,
+        /// What audit records and reports call this policy; its file's name if absent.
+        name: String,
+        /// In the managed policy: whether `--policy` is ignored.
+        locked: Said<bool>,
         /// A preset, a path relative to this file, or a list of them. Later entries win.
         extends: Names,
         /// `monitor` forwards everything unchanged, and records what would change.
@@ -49,6 +54,8 @@ sections! {
         audit: Audit,
         /// Sending cleaned logs and counters to a collector.
         export: Export,
+        /// Additions for some servers. The first entry that matches and hasn't lapsed applies.
+        servers: Vec<Server>,
         /// Examples that `mcp-hush check` runs.
         tests: Vec<PolicyTest>,
     }
@@ -141,7 +148,7 @@ sections! {
     }
 
     Audit {
-        /// The file to append to, relative to this one.
+        /// The file to append to: relative to this one, or to the home folder after `~`.
         file: PathBuf,
     }
 
@@ -151,6 +158,40 @@ sections! {
         /// Whether logs are sent too. If not, only counters are.
         logs: Said<bool>,
     }
+}
+
+impl File {
+    /// A key that is set here and that an entry under `servers` can't set.
+    pub(super) fn key_of_the_whole(&self) -> Option<&'static str> {
+        let keys = [
+            ("version", self.version.is_some()),
+            ("name", self.name.is_some()),
+            ("locked", self.locked.is_some()),
+            ("servers", self.servers.is_some()),
+            // These are read once at start, so they couldn't lapse.
+            ("audit", self.audit.is_some()),
+            ("export", self.export.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "{name: GLOB, until: DATE, policy: {...}}")]
+pub(super) struct Server {
+    /// A glob for the server's name, which is the sidecar's `--name`.
+    pub(super) name: String,
+    /// The date or time at which the entry lapses; in UTC unless it has an offset.
+    pub(super) until: Option<String>,
+    /// What it adds to the policy.
+    #[serde(deserialize_with = "shared")]
+    #[cfg_attr(feature = "schema", schemars(with = "File"))]
+    pub(super) policy: Arc<File>,
+}
+
+fn shared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<File>, D::Error> {
+    File::deserialize(deserializer).map(Arc::new)
 }
 
 #[derive(serde::Deserialize)]

@@ -2,12 +2,14 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mcp_hush_policies::PRESETS;
 
 use super::error::PolicyError;
 use super::file::File;
 use super::locate::line_of;
+use super::measure;
 
 /// The format version that this release reads.
 const VERSION: u64 = 1;
@@ -22,6 +24,12 @@ pub trait Sources {
 
     /// An environment variable's value.
     fn variable(&self, name: &str) -> Option<Vec<u8>>;
+
+    /// The folder that `~` stands for.
+    fn home(&self) -> Option<PathBuf> {
+        let home = ["HOME", "USERPROFILE"].into_iter().find_map(|name| self.variable(name))?;
+        String::from_utf8(home).ok().map(PathBuf::from)
+    }
 }
 
 /// No files and no variables.
@@ -39,18 +47,23 @@ impl Sources for () {
     }
 }
 
-/// One file or preset.
+/// One file or preset, or one entry under its `servers`.
+#[derive(Clone)]
 pub(super) struct Layer {
     label: String,
     pub(super) path: Option<PathBuf>,
     identity: PathBuf,
-    pub(super) text: String,
-    pub(super) file: File,
+    home: Option<PathBuf>,
+    pub(super) text: Arc<str>,
+    /// The keys that lead from the top of `text` to `file`.
+    within: Vec<String>,
+    pub(super) file: Arc<File>,
 }
 
 impl Layer {
     fn parse(label: String, identity: PathBuf, text: &str) -> Result<Self, PolicyError> {
         let text = text.trim_start_matches('\u{feff}');
+        measure::check(&label, text)?;
         let fault = |error: serde_yaml::Error| PolicyError::from_yaml(&label, text, &error);
         // Typed reading would let a map's repeated key replace the first without a word.
         let plain: serde_yaml::Value = serde_yaml::from_str(text).map_err(fault)?;
@@ -69,7 +82,8 @@ impl Layer {
         } else {
             serde_yaml::from_str(text).map_err(fault)?
         };
-        Ok(Self { label, path: None, identity, text: text.into(), file })
+        let (text, file) = (text.into(), file.into());
+        Ok(Self { label, path: None, identity, home: None, text, within: Vec::new(), file })
     }
 
     fn preset(name: &str) -> Option<Result<Self, PolicyError>> {
@@ -88,20 +102,44 @@ impl Layer {
             let line = text.lines().position(|line| line.contains('\u{fffd}')).map(|at| at + 1);
             return Err(PolicyError::new(&label, line, "this isn't UTF-8; save the file as UTF-8"));
         }
-        Ok(Self { path: Some(path.into()), ..Self::parse(label, sources.identity(path), &text)? })
+        let layer = Self::parse(label, sources.identity(path), &text)?;
+        Ok(Self { path: Some(path.into()), home: sources.home(), ..layer })
     }
 
-    /// A path written in this layer, as seen from the working directory.
+    /// The policy that is written at `path` inside this one.
+    pub(super) fn inner(&self, path: &[&str], file: &Arc<File>) -> Self {
+        let within = path.iter().map(|step| step.to_string()).collect();
+        Self { within, file: file.clone(), ..self.clone() }
+    }
+
+    /// Whether this is an entry under `servers`.
+    pub(super) fn is_inner(&self) -> bool {
+        !self.within.is_empty()
+    }
+
+    /// Its own `name`, or else the file's or the preset's.
+    pub(super) fn name(&self) -> String {
+        let file_name = || Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned());
+        let label = || self.label.trim_start_matches("preset ").to_owned();
+        self.file.name.clone().or_else(file_name).unwrap_or_else(label)
+    }
+
+    /// A path written in this layer, as seen from the working directory. A leading `~` stays only
+    /// if there is no home folder.
     pub(super) fn resolve(&self, path: &Path) -> PathBuf {
-        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path)
+        match path.strip_prefix("~") {
+            Ok(rest) => self.home.as_ref().map_or_else(|| path.into(), |home| home.join(rest)),
+            Err(_) => self.path.as_deref().and_then(Path::parent).unwrap_or("".as_ref()).join(path),
+        }
     }
 
     /// An error about the setting at `path`.
     pub(super) fn fault(&self, path: &[&str], message: impl std::fmt::Display) -> PolicyError {
+        let path: Vec<&str> = self.within.iter().map(|step| &**step).chain(path.to_vec()).collect();
         let keys: Vec<&str> =
             path.iter().copied().filter(|step| step.parse::<usize>().is_err()).collect();
         let message = format!("{}: {message}", keys.join("."));
-        PolicyError::new(&self.label, line_of(&self.text, path), message)
+        PolicyError::new(&self.label, line_of(&self.text, &path), message)
     }
 }
 
@@ -111,6 +149,7 @@ fn preset_list() -> String {
 }
 
 /// The defaults first and the named policy last, each once.
+#[derive(Clone)]
 pub(super) struct Layers(pub(super) Vec<Layer>);
 
 impl Layers {
@@ -129,7 +168,19 @@ impl Layers {
     }
 
     pub(super) fn from_yaml(yaml: &str, sources: &dyn Sources) -> Result<Self, PolicyError> {
-        Self::under(Layer::parse("policy text".into(), PathBuf::new(), yaml)?, sources)
+        let layer = Layer::parse("policy text".into(), PathBuf::new(), yaml)?;
+        Self::under(Layer { home: sources.home(), ..layer }, sources)
+    }
+
+    /// These layers, then `top` with what it extends.
+    pub(super) fn with(&self, top: Layer, sources: &dyn Sources) -> Result<Self, PolicyError> {
+        let mut layers = self.clone();
+        layers.add(top, &mut Vec::new(), sources)?;
+        Ok(layers)
+    }
+
+    pub(super) fn top(&self) -> &Layer {
+        self.0.last().expect("there is always the default preset")
     }
 
     fn under(top: Layer, sources: &dyn Sources) -> Result<Self, PolicyError> {

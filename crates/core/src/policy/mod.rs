@@ -6,8 +6,10 @@ mod file;
 mod layers;
 mod locate;
 mod masking;
+mod measure;
 mod paths;
 mod scalars;
+mod servers;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,6 +24,7 @@ pub(crate) use masking::Masking;
 pub(crate) use paths::{Cursor, Paths};
 pub use scalars::Mode;
 pub(crate) use scalars::{Action, Otherwise, Scope};
+pub use servers::Exception;
 
 use crate::level::Level;
 
@@ -37,12 +40,22 @@ pub struct Policy {
     pub(crate) limits: Limits,
     pub(crate) rates: Rates,
     pub(crate) channels: Channels,
+    tests: Vec<PolicyTest>,
+    common: Common,
+    exceptions: Vec<Exception>,
+    applied: Option<Exception>,
+}
+
+/// What is the same for every server under a policy.
+#[derive(Clone)]
+struct Common {
+    name: String,
+    digest: String,
+    files: Vec<PathBuf>,
+    is_locked: bool,
     audit_file: Option<PathBuf>,
     otlp_endpoint: Option<String>,
     exports_logs: bool,
-    tests: Vec<PolicyTest>,
-    files: Vec<PathBuf>,
-    digest: String,
 }
 
 pub(crate) struct Fields {
@@ -115,6 +128,33 @@ impl Policy {
         Self { mode: Mode::Enforce, ..self }
     }
 
+    /// The entries under `servers`, in the order in which they are tried. None applies by itself.
+    pub fn exceptions(&self) -> &[Exception] {
+        &self.exceptions
+    }
+
+    /// This policy with what one of its [`exceptions`](Self::exceptions) adds. The entry's values
+    /// are checked only now, so that a policy with many entries loads as fast as one with none.
+    pub fn with(&self, exception: &Exception, sources: &dyn Sources) -> Result<Self, PolicyError> {
+        let policy = compile::rules(&exception.layers, self.common.clone(), sources)?;
+        Ok(Self { applied: Some(exception.clone()), ..policy })
+    }
+
+    /// The exception that [`with`](Self::with) applied.
+    pub fn applied_exception(&self) -> Option<&Exception> {
+        self.applied.as_ref()
+    }
+
+    /// `name`, or else the name of its file or preset.
+    pub fn name(&self) -> &str {
+        &self.common.name
+    }
+
+    /// `locked`.
+    pub fn is_locked(&self) -> bool {
+        self.common.is_locked
+    }
+
     /// Whether changes are made or only recorded.
     pub fn mode(&self) -> Mode {
         self.mode
@@ -147,17 +187,17 @@ impl Policy {
 
     /// `audit.file`, resolved against the file that set it.
     pub fn audit_file(&self) -> Option<&Path> {
-        self.audit_file.as_deref()
+        self.common.audit_file.as_deref()
     }
 
     /// `export.otlp`.
     pub fn otlp_endpoint(&self) -> Option<&str> {
-        self.otlp_endpoint.as_deref()
+        self.common.otlp_endpoint.as_deref()
     }
 
     /// `export.logs`.
     pub fn exports_logs(&self) -> bool {
-        self.exports_logs
+        self.common.exports_logs
     }
 
     /// The policy's own tests. Those of what it extends are left out: it may differ on purpose.
@@ -167,12 +207,12 @@ impl Policy {
 
     /// The policy files that were read, the named one last.
     pub fn files(&self) -> &[PathBuf] {
-        &self.files
+        &self.common.files
     }
 
     /// The SHA-256 of the texts that make up the policy, in hex.
     pub fn digest(&self) -> &str {
-        &self.digest
+        &self.common.digest
     }
 }
 
@@ -184,6 +224,6 @@ impl Default for Policy {
 
 impl fmt::Debug for Policy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Policy").field("digest", &self.digest).finish_non_exhaustive()
+        f.debug_struct("Policy").field("digest", &self.digest()).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use mcp_hush_core::{Policy, Position};
 use serde_json::json;
@@ -43,6 +44,11 @@ fn each_fault_names_its_file_line_and_mend() {
         ("rate:\n  logs: on", 2, "or off"),
         ("export:\n  otlp: localhost", 2, "give a URL"),
         ("mode: enforce\nextends: [default, stirct]", 2, "the presets are default"),
+        ("audit:\n  file: ~/audit.jsonl", 2, "no home folder"),
+        ("servers:\n  - name: a\n    until: 1 March\n    policy: {}", 3, "as in 2027-03-01"),
+        ("servers:\n  - name: a\n    policy:\n      locked: false", 4, "move it to the top"),
+        ("servers:\n  - name: a\n    policy:\n      maks: {}", 4, "unknown field `maks`"),
+        ("servers:\n  - name: a", 2, "missing field `policy`"),
         ("extends: ../etc/p.yaml", 1, "extending itself"),
     ] {
         let fault =
@@ -113,4 +119,86 @@ fn a_key_gives_the_same_pseudonyms_however_it_was_saved() {
         link(&disk).cleaned("ada@example.org"),
         Link::new(&policy("{env: KEY}")).cleaned("ada@example.org")
     );
+}
+
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let disk = Disk::default()
+        .with("$HOME", "home/ada")
+        .with("home/ada/base.yaml", "mask: {hash_key: {file: ~/key}}")
+        .with("home/ada/key", "k")
+        .with("etc/p.yaml", "extends: ~/base.yaml\naudit: {file: ~/state/audit.jsonl}");
+    let link = link(&disk);
+    let policy = link.engine.policy();
+    assert_eq!(policy.audit_file(), Some(Path::new("home/ada/state/audit.jsonl")));
+    assert_eq!(policy.hash_key(), Some(&b"k"[..]));
+}
+
+#[test]
+fn a_name_is_not_inherited_and_a_lock_is() {
+    let disk = Disk::default()
+        .with("etc/base.yaml", "name: Acme\nlocked: true")
+        .with("etc/p.yaml", "extends: base.yaml");
+    let found = ["etc/base.yaml", "etc/p.yaml", "pci"].map(|name| {
+        let policy = Policy::load(Path::new(name), &disk).unwrap();
+        format!("{} {}", policy.name(), policy.is_locked())
+    });
+    assert_eq!(found, ["Acme true", "p.yaml true", "pci false"]);
+}
+
+#[test]
+fn an_exception_adds_to_the_policy_and_keeps_its_digest() {
+    let text = "servers:\n  - {name: 'jira*', policy: {extends: lax.yaml, limits: {items: 1}}}\n  \
+                - name: bad\n    policy:\n      limits:\n        items: 0";
+    let load = |lax: &str| {
+        let disk = Disk::default().with("etc/p.yaml", text).with("etc/lax.yaml", lax);
+        Policy::load(Path::new("etc/p.yaml"), &disk).unwrap()
+    };
+    let policy = load("mask: {actions: {ip: off}}");
+    let [jira, bad] = policy.exceptions() else { panic!("{:?}", policy.exceptions()) };
+    assert!(jira.matches("jira-eu") && !jira.matches("my-jira"));
+    let fault = policy.with(bad, &()).unwrap_err().to_string();
+    assert!(fault.starts_with("etc/p.yaml:6: servers.policy.limits.items: 0 can't"), "{fault}");
+
+    let excepted = policy.with(jira, &()).unwrap();
+    assert_eq!((excepted.digest(), excepted.files().len()), (policy.digest(), 2));
+    assert_ne!(load("mode: monitor").digest(), policy.digest());
+    let data = json!(["203.0.113.9 ada@example.org", 2]);
+    let expected = json!({"items": ["203.0.113.9 [REDACTED:email]"], "payload_omitted": true});
+    assert_eq!(Link::of(Position::Between, excepted).cleaned(data), expected);
+    assert_eq!(Link::of(Position::Between, policy).cleaned("203.0.113.9"), "[REDACTED:ip]");
+}
+
+#[test]
+fn an_exception_lapses_at_one_moment_everywhere() {
+    for (text, seconds) in [
+        ("1970-01-02", 86_400),
+        ("1970-01-01 01:00", 3600),
+        ("'1970-01-01T01:00:00Z'", 3600),
+        ("1970-01-01T03:00:00+02:00", 3600),
+    ] {
+        let yaml = format!("servers:\n- name: a\n  until: {text}\n  policy: {{}}");
+        let policy = Policy::from_yaml(&yaml, &()).unwrap();
+        let (exception, end) = (&policy.exceptions()[0], UNIX_EPOCH + Duration::from_secs(seconds));
+        assert!(exception.has_lapsed(end) && !exception.has_lapsed(end - Duration::from_secs(1)));
+    }
+}
+
+#[test]
+fn yaml_that_explodes_is_refused_and_ordinary_aliases_work() {
+    let wide = format!("a: &a [{}]\nb: [{}]", "word, ".repeat(5000), "*a, ".repeat(5000));
+    let levels = (1..30).map(|n| format!("k{n}: &k{n} [*k{m}, *k{m}]\n", m = n - 1));
+    let doubling = format!("k0: &k0 x\n{}", levels.collect::<String>());
+    let long = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(100));
+    for bomb in [&wide, &doubling, &long] {
+        let fault = Policy::from_yaml(bomb, &()).unwrap_err();
+        assert!(fault.message.contains("aliases"), "{fault}");
+    }
+    for opening in ["[", "{a: ", "\n- - "] {
+        let deep = format!("tests: {opening}{}", opening.trim_start().repeat(100_000));
+        let fault = Policy::from_yaml(&deep, &()).unwrap_err();
+        assert!(fault.message.contains("nest") || fault.message.contains("limit"), "{fault}");
+    }
+    let shared = "servers: [{name: a, policy: &lax {mode: monitor}}, {name: b, policy: *lax}]";
+    assert_eq!(Policy::from_yaml(shared, &()).unwrap().exceptions().len(), 2);
 }
