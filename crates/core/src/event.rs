@@ -36,6 +36,8 @@ pub struct CleanedLog<'a> {
     pub logger: Option<&'a str>,
     /// Its data, as JSON text.
     pub data: &'a str,
+    /// Its `_meta.traceparent`, which ties it to a trace.
+    pub traceparent: Option<&'a str>,
 }
 
 impl fmt::Debug for CleanedLog<'_> {

@@ -30,7 +30,7 @@ mod scratch;
 mod text;
 mod verdict;
 
-pub use connection::{Connection, Outlet, Position, Preview, Receipt};
+pub use connection::{Connection, Credentials, Outlet, Overheard, Position, Preview, Receipt};
 pub use engine::Engine;
 pub use event::{Change, Channel, CleanedLog, Event, Reason};
 pub use level::Level;

@@ -15,12 +15,15 @@ use tokio::net::TcpListener;
 
 #[tokio::main]
 async fn main() -> io::Result<()> {
+    let hush = Hush::default();
+    tracing_subscriber::fmt().with_ansi(false).with_writer(hush.writer(io::stderr)).init();
+
     let mcp = StreamableHttpService::new(
         || Ok(importer::Importer),
         Arc::new(LocalSessionManager::default()),
         StreamableHttpServerConfig::default(),
     );
-    let app = Router::new().nest_service("/mcp", mcp).layer(Hush::default().http());
+    let app = Router::new().nest_service("/mcp", mcp).layer(hush.http());
 
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     writeln!(io::stdout(), "http://{}/mcp", listener.local_addr()?)?;

@@ -7,7 +7,10 @@ use rmcp::ServiceExt;
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let transport = Hush::default().wrap(rmcp::transport::stdio());
+    let hush = Hush::default();
+    tracing_subscriber::fmt().with_ansi(false).with_writer(hush.writer(std::io::stderr)).init();
+
+    let transport = hush.wrap(rmcp::transport::stdio());
     importer::Importer.serve(transport).await?.waiting().await?;
     Ok(())
 }

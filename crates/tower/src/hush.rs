@@ -7,6 +7,7 @@ use std::sync::Arc;
 use mcp_hush_core::{Change, Channel, CleanedLog, Engine, Event, Policy, PolicyError, Reason};
 use parking_lot::{RwLock, RwLockReadGuard};
 
+use crate::all_clients::AllClients;
 use crate::system::System;
 
 type StderrSink = Arc<dyn Fn(&[u8]) + Send + Sync>;
@@ -30,14 +31,19 @@ pub struct Hush(Arc<Shared>);
 struct Shared {
     engine: RwLock<Engine>,
     stderr: RwLock<Option<StderrSink>>,
+    all_clients: AllClients,
 }
 
 impl Hush {
     /// Applies a policy that is already loaded.
     pub fn new(policy: Policy) -> Self {
         let mut engine = Engine::new(policy);
-        System.teach(&mut engine);
-        Self(Arc::new(Shared { engine: RwLock::new(engine), stderr: RwLock::default() }))
+        System.teach_secrets(&mut engine);
+        Self(Arc::new(Shared {
+            engine: RwLock::new(engine),
+            stderr: RwLock::default(),
+            all_clients: AllClients::default(),
+        }))
     }
 
     /// Applies the policy in a YAML file.
@@ -59,7 +65,7 @@ impl Hush {
     pub fn set_policy(&self, policy: Policy) {
         let mut engine = self.0.engine.write();
         engine.set_policy(policy);
-        System.teach(&mut engine);
+        System.teach_secrets(&mut engine);
     }
 
     /// Masks `value` from now on, in every connection, also encoded or in pieces.
@@ -71,14 +77,16 @@ impl Hush {
 
     /// Calls `listener` for everything that is masked, omitted or dropped. It never gets a value.
     ///
-    /// It runs while the frame waits, so it must be quick, and must not use this `Hush`.
+    /// It runs while the frame waits, so it must be quick. Of this `Hush` it may use only
+    /// [`mask`](Self::mask) and the `tracing` writer.
     pub fn on_event(&self, listener: impl Fn(&Event<'_>) + Send + Sync + 'static) {
         self.0.engine.write().on_event(listener);
     }
 
     /// Calls `listener` with each log that passes, once it is clean.
     ///
-    /// It runs while the frame waits, so it must be quick, and must not use this `Hush`.
+    /// It runs while the frame waits, so it must be quick. Of this `Hush` it may use only
+    /// [`mask`](Self::mask) and the `tracing` writer.
     pub fn on_log(&self, listener: impl Fn(&CleanedLog<'_>) + Send + Sync + 'static) {
         self.0.engine.write().on_log(listener);
     }
@@ -89,13 +97,17 @@ impl Hush {
         *self.0.stderr.write() = Some(Arc::new(sink));
     }
 
-    /// Lends the engine, to build an interface of your own on `mcp-hush-core`.
-    pub fn with_engine<T>(&self, work: impl FnOnce(&Engine) -> T) -> T {
-        work(&self.engine())
-    }
-
     pub(crate) fn engine(&self) -> RwLockReadGuard<'_, Engine> {
         self.0.engine.read()
+    }
+
+    /// Like [`engine`](Self::engine), for code that a listener may call, which holds it already.
+    pub(crate) fn engine_again(&self) -> RwLockReadGuard<'_, Engine> {
+        self.0.engine.read_recursive()
+    }
+
+    pub(crate) fn all_clients(&self) -> &AllClients {
+        &self.0.all_clients
     }
 
     /// Delivers an outlet's lines for stderr. Hold no lock: the sink may wait.
@@ -106,8 +118,14 @@ impl Hush {
         let sink = self.0.stderr.read().clone();
         match sink {
             Some(sink) => sink(lines),
-            None if crate::stderr::offer(lines) => {}
-            None => self.engine().report(Channel::Stray, Change::Dropped(Reason::Unread)),
+            None => self.report_unread(crate::stderr::offer(lines)),
+        }
+    }
+
+    /// Tells the listeners of lines that were dropped because stderr isn't read.
+    pub(crate) fn report_unread(&self, lines: usize) {
+        for _ in 0..lines {
+            self.engine().report(Channel::Stray, Change::Dropped(Reason::Unread));
         }
     }
 }

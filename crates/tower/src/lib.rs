@@ -7,6 +7,8 @@
 //! | a reader and a writer, as on stdio | [`Hush::wrap`] |
 //! | a Streamable HTTP service, under axum or hyper | [`Hush::http`], with the default feature `http` |
 //! | a [`tower::Service`] that takes outgoing frames | `Hush` as a layer, or [`Hush::connection`] |
+//! | logs through `tracing` | [`Hush::writer`], with the default feature `tracing` |
+//! | any other text, such as a panic's message | [`Hush::mask`] |
 //!
 //! ```
 //! use mcp_hush_tower::Hush;
@@ -29,24 +31,34 @@
 //! # }
 //! ```
 //!
-//! The layers see only what passes through them: neither stderr nor `println!`. To cover those too,
-//! run the server under the `mcp-hush` command.
+//! The library sees only what passes through it, and so not `eprintln!` or a C library's output. To
+//! cover those too, run the server under the `mcp-hush` command.
 
+mod all_clients;
 pub mod frames;
 #[cfg(feature = "http")]
 pub mod http;
 mod hush;
+#[cfg(feature = "internal")]
+mod internal;
 mod lines;
+mod mask;
 mod stderr;
 pub mod stream;
 mod system;
+#[cfg(feature = "tracing")]
+pub mod tracing;
 
 pub use hush::Hush;
-pub use lines::{FrameTooLong, LineBuffer};
+pub use lines::FrameTooLong;
 pub use mcp_hush_core::{
-    Change, Channel, CleanedLog, Event, Level, Mode, Policy, PolicyError, Reason,
+    Change, Channel, CleanedLog, Event, Level, Mode, Policy, PolicyError, PolicyTest, Reason,
+    Sources,
 };
 pub use system::System;
+#[cfg(feature = "internal")]
+#[doc(hidden)]
+pub use {lines::LineBuffer, stderr::StderrQueue};
 
 /// The time, from tokio's clock so that users' tests can pause it.
 fn now() -> std::time::Instant {
@@ -54,6 +66,6 @@ fn now() -> std::time::Instant {
 }
 
 /// Compiles the README's snippets.
-#[cfg(all(doctest, feature = "http"))]
+#[cfg(all(doctest, feature = "http", feature = "tracing"))]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

@@ -1,5 +1,7 @@
 //! Gathers chunks of a stream into runs of whole lines.
 
+#![cfg_attr(not(feature = "internal"), allow(unreachable_pub))]
+
 use std::{fmt, io};
 
 /// What a pipe holds, so that one read takes all that is waiting.

@@ -26,7 +26,7 @@ impl Sources for System {
 
 impl System {
     /// Teaches `engine` the secrets in this process's environment and on its command line.
-    pub fn teach(self, engine: &mut Engine) {
+    pub(crate) fn teach_secrets(self, engine: &mut Engine) {
         for (name, value) in env::vars_os() {
             engine.learn_variable(&name.to_string_lossy(), value.as_encoded_bytes());
         }

@@ -1,5 +1,7 @@
 //! What a client's requests teach: secrets to mask, and arguments to recognise when echoed.
 
+use std::sync::Arc;
+
 use mcp_hush_detect::{KnownValues, Name};
 
 use super::echo::Echoes;
@@ -17,6 +19,8 @@ pub(crate) struct Learned {
     /// From requests that the server may yet refuse, and how many of those there are.
     pub(super) previewed: KnownValues,
     previews: usize,
+    /// What another table knows is masked too.
+    pub(super) shared: Option<Arc<Learned>>,
     pub(super) echoes: Echoes,
     /// The same for all connections that have learned no secret.
     stamp: u64,
@@ -28,6 +32,7 @@ impl Default for Learned {
             values: KnownValues::recent(),
             previewed: KnownValues::recent(),
             previews: 0,
+            shared: None,
             echoes: Echoes::default(),
             stamp: 0,
         }
@@ -37,6 +42,15 @@ impl Default for Learned {
 impl Learned {
     pub(super) fn stamp(&self) -> u64 {
         self.stamp
+    }
+
+    pub(crate) fn share(&mut self, other: Option<Arc<Self>>) {
+        self.stamp = if self.values.is_empty() && self.previewed.is_empty() {
+            other.as_ref().map_or(0, |other| other.stamp)
+        } else {
+            fresh_stamp()
+        };
+        self.shared = other;
     }
 
     /// Learns the secrets in `value`. Given a request, also looks for echoes while it is in flight.

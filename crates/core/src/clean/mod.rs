@@ -82,7 +82,8 @@ impl<'a> Cleaner<'a> {
         let lookahead = if policy.masking.has_custom_rules { usize::MAX } else { LOOKAHEAD };
         workspace.memo.serve([engine.stamp, learned.stamp()]);
         let mut known = SmallVec::new();
-        for set in [&engine.known, &learned.values, &learned.previewed] {
+        let shared = learned.shared.as_ref().map(|shared| &shared.values);
+        for set in [&engine.known, &learned.values, &learned.previewed].into_iter().chain(shared) {
             if !set.is_empty() {
                 known.push(set);
             }

@@ -82,7 +82,8 @@ impl Connection {
         let mut purpose = self.purpose(method, params);
         let asked =
             asked.filter(|it| self.handshake.levels_are_per_request() && it.kind() != Kind::Null);
-        if asked.is_some_and(|asked| level(asked).is_none()) {
+        // Once the server has run the call its result must arrive, so there it only gets no logs.
+        if may_answer && asked.is_some_and(|asked| level(asked).is_none()) {
             purpose = Purpose::InvalidLevel;
         }
         match purpose {

@@ -1,18 +1,22 @@
-//! What HTTP adds: headers, requests that the server may yet refuse, and ones that can't be read.
+//! What HTTP adds: headers, error pages, other clients' requests, requests that the server may yet
+//! refuse, and ones that can't be read.
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use mcp_hush_detect::Carry;
 
 use super::Connection;
 use super::id::Id;
+use crate::clean::{Cleaner, Learned, OMITTED, Place};
 use crate::engine::Engine;
+use crate::event::Channel;
 use crate::json::{Outline, Value, pick};
 use crate::scratch::Scratch;
 
 /// The first revision in which each request names its own level. Revisions sort as text.
 const FIRST_STATELESS_REVISION: &[u8] = b"2026-07-28";
-/// A longer token is signed, and so has a shape. Learning it for every request would be slow.
-const HEADER_BYTES: usize = 256;
 
 /// What [`Connection::preview`] has lent to a connection. Give it to [`Connection::withdraw`].
 #[must_use = "the connection keeps what it was shown until this is withdrawn"]
@@ -21,15 +25,53 @@ pub struct Preview {
     tokens: Vec<Id>,
 }
 
+/// What [`Connection::overhear`] has taught a connection. Give it to [`Connection::release`].
+#[must_use = "the request counts as in flight until this is released"]
+#[derive(Debug)]
+pub struct Overheard(u64);
+
+/// The secrets in a request's headers, ready to be searched for. Clones are cheap, so that a
+/// client that sends the same token with every request has it indexed once.
+#[derive(Clone)]
+pub struct Credentials(Arc<Learned>);
+
 impl Engine {
-    /// Whether an HTTP request's header may hold a secret for [`Connection::client_header`].
+    /// Whether a request's header may hold a secret: by its name, or because it holds a URL.
     pub fn is_secret_header(&self, name: &str, value: &[u8]) -> bool {
-        // These are the server's own, and learning them would give every idle session an index.
-        let is_issued = matches!(name, "mcp-session-id" | "cookie");
-        !is_issued
-            && value.len() <= HEADER_BYTES
-            && !self.policy.scanner().name(name.as_bytes()).is_plain()
+        !self.policy.scanner().name(name.as_bytes()).is_plain() || holds_url_secret(value)
     }
+
+    /// Learns the secrets in these headers, each a name and a value.
+    pub fn credentials<'a>(
+        &self,
+        headers: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Credentials {
+        let mut learned = Learned::default();
+        for (name, value) in headers {
+            learned.study_header(&self.policy, name, value);
+        }
+        Credentials(Arc::new(learned))
+    }
+}
+
+/// Whether `value` has a URL with a user or a query.
+fn holds_url_secret(value: &[u8]) -> bool {
+    memchr::memchr2(b'@', b'=', value).is_some() && value.windows(3).any(|bytes| bytes == b"://")
+}
+
+/// Calls `read` with the `params` or the `result` of each message in a client's frame.
+fn each_content(frame: &[u8], mut read: impl FnMut(Value<'_>)) {
+    let parse = |scratch: &mut Scratch| {
+        let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
+        let document = scratch.tape.parse(frame, Outline::Whole)?;
+        for message in document.root().items().chain([document.root()]) {
+            let [params, result] = pick!(message, "params", "result");
+            params.or(result).into_iter().for_each(&mut read);
+        }
+        Some(())
+    };
+    // As in `client_frame`, a failure stops none of the client's frames.
+    let _ = catch_unwind(AssertUnwindSafe(|| Scratch::with(parse)));
 }
 
 impl Connection {
@@ -38,28 +80,15 @@ impl Connection {
     pub fn preview(&mut self, engine: &Engine, frame: &[u8]) -> Preview {
         let mut preview = Preview { serial: self.requests.next_serial(), tokens: Vec::new() };
         self.learned.begin_preview();
-        let read = |scratch: &mut Scratch| {
-            let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
-            let document = scratch.tape.parse(frame, Outline::Whole)?;
-            for message in document.root().items().chain([document.root()]) {
-                self.preview_message(engine, message, &mut preview);
+        each_content(frame, |content| {
+            let [meta, arguments] = pick!(content, "_meta", "arguments");
+            self.learned.study_preview(&engine.policy, content, arguments.map(|_| preview.serial));
+            if let Some(token) = meta.and_then(|meta| Id::of(meta.get("progressToken")?)) {
+                self.progress.hold(token);
+                preview.tokens.push(token);
             }
-            Some(())
-        };
-        // As in `client_frame`, a failure stops none of the client's frames.
-        let _ = catch_unwind(AssertUnwindSafe(|| Scratch::with(read)));
+        });
         preview
-    }
-
-    fn preview_message(&mut self, engine: &Engine, message: Value<'_>, preview: &mut Preview) {
-        let [params, result] = pick!(message, "params", "result");
-        let Some(content) = params.or(result) else { return };
-        let [meta, arguments] = pick!(content, "_meta", "arguments");
-        self.learned.study_preview(&engine.policy, content, arguments.map(|_| preview.serial));
-        if let Some(token) = meta.and_then(|meta| Id::of(meta.get("progressToken")?)) {
-            self.progress.hold(token);
-            preview.tokens.push(token);
-        }
     }
 
     /// Undoes a preview. If the server has accepted the frame, first give it to
@@ -69,9 +98,47 @@ impl Connection {
         preview.tokens.into_iter().for_each(|token| self.progress.release(token));
     }
 
-    /// Learns the secret in a header of a request that the server has accepted.
-    pub fn client_header(&mut self, engine: &Engine, name: &str, value: &[u8]) {
+    /// Masks these credentials too, in place of those that were presented before.
+    pub fn present(&mut self, credentials: Option<Credentials>) {
+        self.learned.share(credentials.map(|credentials| credentials.0));
+    }
+
+    /// Learns from a frame of another connection, for text that may be about any client.
+    pub fn overhear(&mut self, engine: &Engine, frame: &[u8]) -> Overheard {
+        let serial = self.requests.next_serial();
+        each_content(frame, |content| {
+            self.learned.study(&engine.policy, content, content.get("arguments").map(|_| serial));
+        });
+        Overheard(serial)
+    }
+
+    /// Like [`overhear`](Self::overhear), for a request's header.
+    pub fn overhear_header(&mut self, engine: &Engine, name: &str, value: &[u8]) -> Overheard {
         self.learned.study_header(&engine.policy, name, value);
+        Overheard(self.requests.next_serial())
+    }
+
+    /// Ends an overheard request. What it taught stays until later requests take its place.
+    pub fn release(&mut self, request: Overheard) {
+        self.learned.outlast_request(request.0);
+    }
+
+    /// Whether the server has yet to answer one of the client's requests.
+    pub fn awaits_reply(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
+    /// Masks the text of an HTTP error as a JSON-RPC error is masked. Nothing if it can stay.
+    pub fn error_text(&mut self, engine: &Engine, text: &[u8]) -> Option<Vec<u8>> {
+        let clean = |scratch: &mut Scratch| {
+            Cleaner::new(engine, &self.learned, &mut scratch.workspace, Channel::Error).message(
+                text,
+                &Place::root(""),
+                &mut Carry::default(),
+            )
+        };
+        let cleaned = catch_unwind(AssertUnwindSafe(|| Scratch::with(clean)));
+        cleaned.unwrap_or_else(|_| Some(OMITTED.into())).filter(|_| engine.enforces())
     }
 
     /// Notes that the server has accepted a frame that couldn't be read, so any progress token may
@@ -85,5 +152,11 @@ impl Connection {
 impl fmt::Debug for Preview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Preview").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Credentials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Credentials").finish_non_exhaustive()
     }
 }

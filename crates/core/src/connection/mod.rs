@@ -15,7 +15,7 @@ mod tasks;
 use std::fmt;
 use std::time::Instant;
 
-pub use http::Preview;
+pub use http::{Credentials, Overheard, Preview};
 pub use outlet::Outlet;
 
 use crate::clean::Learned;

@@ -112,7 +112,10 @@ impl Log<'_> {
         };
         let (logger, data) = (logger.as_deref().map(String::from_utf8_lossy), data.to_bytes());
         let data = String::from_utf8_lossy(&data);
-        let log = CleanedLog { level: self.level, logger: logger.as_deref(), data: &data };
+        let traceparent = self.meta.and_then(|meta| meta.get("traceparent")?.text());
+        let traceparent = traceparent.as_deref().and_then(|text| str::from_utf8(text).ok());
+        let log =
+            CleanedLog { level: self.level, logger: logger.as_deref(), data: &data, traceparent };
         engine.log_listeners.iter().for_each(|listener| listener(&log));
     }
 }

@@ -97,17 +97,22 @@ fn set_level_succeeds_whatever_the_server_can_do() {
 
 #[test]
 fn an_invalid_level_is_refused_at_once_or_in_the_reply() {
-    for frame in [
-        set_level(7, "INFO"),
-        request(7, "logging/setLevel", json!({})),
-        modern(7, "tools/call", Some("loud")),
-    ] {
+    for frame in [set_level(7, "INFO"), request(7, "logging/setLevel", json!({}))] {
         let answer = Link::new("").ask(frame.clone()).unwrap();
         assert_eq!([&answer["id"], &answer["error"]["code"]], [7, -32602]);
         let mut beside = Link::at(Position::Beside, "");
         assert_eq!(beside.ask(frame), None);
         assert_eq!(beside.emit([done(7)]), [answer]);
     }
+}
+
+#[test]
+fn a_call_with_an_invalid_level_is_refused_unless_it_has_run() {
+    let call = modern(7, "tools/call", Some("loud"));
+    assert_eq!(Link::new("").ask(call.clone()).unwrap()["error"]["code"], -32602);
+    let mut beside = Link::at(Position::Beside, "");
+    assert_eq!(beside.ask(call), None);
+    assert_eq!(beside.emit([done(7)]), [done(7)]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
-/// Has one tool, `import`, which logs its `note` at info and returns it.
+/// Has one tool, `import`, which logs its `note` at info, to the client and through `tracing`, and
+/// returns it.
 #[derive(Clone)]
 pub(crate) struct Importer;
 
@@ -43,6 +44,7 @@ impl ServerHandler for Importer {
         let Some(Value::String(note)) = call.arguments.and_then(|mut it| it.remove("note")) else {
             return Err(ErrorData::invalid_params("note must be a string", None));
         };
+        tracing::info!("importing {note}");
         let log = LoggingMessageNotificationParam::new(LoggingLevel::Info, note.as_str().into());
         let sent = context.peer.notify_logging_message(log).await;
         sent.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;

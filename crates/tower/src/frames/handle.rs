@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
+use bytes::Bytes;
 use mcp_hush_core::{Connection, Engine, Outlet, Position, Reason, Receipt, Verdict};
 use parking_lot::Mutex;
 
 use super::run::Rewriter;
+use crate::all_clients::InFlight;
 use crate::{Hush, now};
 
 /// Shows a connection's layer the client's frames, and tells when the layer has frames of its own.
@@ -21,9 +23,13 @@ pub struct Handle {
 }
 
 #[derive(Debug)]
-struct State {
-    connection: Connection,
+pub(crate) struct State {
+    pub(crate) connection: Connection,
     outlet: Outlet,
+    /// The client's frames since it last had no request in flight, for [`Hush::mask`].
+    in_flight: Option<InFlight>,
+    /// Whether those are kept. The sidecar cleans stderr with the connection itself.
+    pub(crate) is_overheard: bool,
     is_closing: bool,
 }
 
@@ -38,7 +44,8 @@ pub(crate) enum Outgoing {
 impl Handle {
     pub(crate) fn new(hush: &Hush, position: Position) -> Self {
         let (connection, outlet) = (Connection::new(position), Outlet::default());
-        let state = State { connection, outlet, is_closing: false };
+        let state =
+            State { connection, outlet, in_flight: None, is_overheard: true, is_closing: false };
         Self { hush: hush.clone(), state: Arc::new(Mutex::new(state)) }
     }
 
@@ -53,6 +60,11 @@ impl Handle {
                     == Receipt::Answered
                 {
                     lines.remove();
+                } else if state.is_overheard {
+                    state.in_flight.take_if(|in_flight| in_flight.is_full());
+                    let in_flight =
+                        state.in_flight.get_or_insert_with(|| InFlight::new(&self.hush));
+                    in_flight.add_frame(Bytes::copy_from_slice(line));
                 }
             }
         });
@@ -80,42 +92,45 @@ impl Handle {
         self.hush.engine().policy().frame_bytes()
     }
 
-    /// Lends the connection, to clean the server's stderr with what its client has taught it.
-    pub fn with_connection<T>(&self, work: impl FnOnce(&Engine, &Connection) -> T) -> T {
-        self.with_state(|engine, state| work(engine, &state.connection))
-    }
-
-    pub(crate) fn server_frames(&self, run: &[u8]) -> Outgoing {
+    /// Also returns the lines for [`write_stderr`](Self::write_stderr).
+    pub(crate) fn server_frames(&self, run: &[u8]) -> (Outgoing, Vec<u8>) {
         let (mut lines, mut dropped, now) = (Rewriter::new(run), None, now());
-        let stderr = self.with_state(|engine, State { connection, outlet, is_closing }| {
-            while let Some(line) = lines.next_line() {
-                let verdict = connection.server_frame(engine, outlet, line, now);
-                lines.insert(outlet.frames());
-                match verdict {
-                    Verdict::Forward => {}
-                    Verdict::Replace(frame) => lines.replace(&frame),
-                    Verdict::Drop(reason) => {
-                        dropped = Some(reason);
-                        lines.remove();
+        let stderr =
+            self.with_state(|engine, State { connection, outlet, in_flight, is_closing, .. }| {
+                while let Some(line) = lines.next_line() {
+                    let verdict = connection.server_frame(engine, outlet, line, now);
+                    lines.insert(outlet.frames());
+                    match verdict {
+                        Verdict::Forward => {}
+                        Verdict::Replace(frame) => lines.replace(&frame),
+                        Verdict::Drop(reason) => {
+                            dropped = Some(reason);
+                            lines.remove();
+                        }
                     }
                 }
-            }
-            connection.tick(engine, outlet, now);
-            if *is_closing {
-                connection.flush(engine, outlet);
-            }
-            lines.insert(outlet.frames());
-            std::mem::take(outlet.stderr())
-        });
-        self.hush.write_stderr(&stderr);
-        match lines.finish() {
+                connection.tick(engine, outlet, now);
+                if *is_closing {
+                    connection.flush(engine, outlet);
+                }
+                lines.insert(outlet.frames());
+                in_flight.take_if(|_| !connection.awaits_reply());
+                std::mem::take(outlet.stderr())
+            });
+        let outgoing = match lines.finish() {
             Some(changed) if !changed.is_empty() => Outgoing::Changed(changed),
             None if !run.is_empty() => Outgoing::Unchanged,
             _ => Outgoing::Nothing(dropped),
-        }
+        };
+        (outgoing, stderr)
     }
 
-    fn with_state<T>(&self, work: impl FnOnce(&Engine, &mut State) -> T) -> T {
+    /// Hold no lock: the sink may wait.
+    pub(crate) fn write_stderr(&self, lines: &[u8]) {
+        self.hush.write_stderr(lines);
+    }
+
+    pub(crate) fn with_state<T>(&self, work: impl FnOnce(&Engine, &mut State) -> T) -> T {
         let mut state = self.state.lock();
         work(&self.hush.engine(), &mut state)
     }

@@ -21,7 +21,7 @@
 //! ```
 //!
 //! Used like this the layer can't see the client, so only `level.floor` applies, progress isn't
-//! validated, and a notice rides on a later call. [`Hush::connection`](crate::Hush::connection)
+//! validated, and the count of dropped logs is sent with the next frame. [`Hush::connection`](crate::Hush::connection)
 //! lifts those limits.
 
 mod future;

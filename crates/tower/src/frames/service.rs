@@ -34,7 +34,9 @@ impl<S: Service<F>, F: Frames> Service<F> for HushService<S> {
     }
 
     fn call(&mut self, frames: F) -> Self::Future {
-        match self.handle.server_frames(frames.as_ref()) {
+        let (outgoing, stderr) = self.handle.server_frames(frames.as_ref());
+        self.handle.write_stderr(&stderr);
+        match outgoing {
             Outgoing::Unchanged => ResponseFuture::sending(self.inner.call(frames)),
             Outgoing::Changed(run) => ResponseFuture::sending(self.inner.call(F::from_bytes(run))),
             Outgoing::Nothing(reason) => ResponseFuture::nothing(reason),

@@ -44,6 +44,13 @@ impl<B> ResponseBody<B> {
     pub(super) fn whole(bytes: impl Into<Bytes>, ending: Ending) -> Self {
         Self { kind: Kind::Whole { bytes: bytes.into(), ending } }
     }
+
+    /// Whether this is the stream of an HTTP+SSE session, on which a request's reply has yet to come.
+    #[cfg(feature = "internal")]
+    #[doc(hidden)]
+    pub fn owes_reply(&self) -> bool {
+        matches!(&self.kind, Kind::Events { events, .. } if events.owes_reply())
+    }
 }
 
 /// An empty body, which middleware needs for replies of its own, as to a CORS preflight.

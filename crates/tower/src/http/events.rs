@@ -32,6 +32,11 @@ impl Events {
         self.filter.out.is_empty() && self.ending.as_ref().is_some_and(Ending::is_over)
     }
 
+    #[cfg(feature = "internal")]
+    pub(super) fn owes_reply(&self) -> bool {
+        self.reply.owes_reply()
+    }
+
     pub(super) fn poll<B: Body<Error: Into<BoxError>>>(
         &mut self,
         mut inner: Pin<&mut B>,

@@ -2,72 +2,70 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_TYPE};
-use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, request, response};
+use http::{HeaderValue, Method, StatusCode, Uri, request, response};
 use mcp_hush_core::{Outlet, Position};
 use parking_lot::Mutex;
 
-use super::HttpLayer;
+use super::credentials::{SecretHeaders, secret_headers};
 use super::headers::{self, EVENT_STREAM, Format, PROTOCOL_VERSION, SESSION_ID};
-use super::reply::{Reply, mentions_json_rpc};
-use super::session::{Session, Ticket};
+use super::inbound::{Inbound, Listener, Stage};
+use super::reply::{Reply, Role, mentions_json_rpc};
+use super::session::Session;
 use super::sessions::Lease;
-use crate::Hush;
-
-/// The most that the official servers take by default. A longer request passes unread.
-const REQUEST_BYTES: usize = 4 * 1024 * 1024;
+use super::shared::Shared;
+use crate::all_clients::InFlight;
 
 pub(super) struct Exchange {
-    layer: HttpLayer,
+    layer: Arc<Shared>,
     method: Method,
     uri: Uri,
     /// The session that the request names. Only the inner service knows if it may.
     claimed: Option<Lease>,
     revision: Option<HeaderValue>,
-    secrets: Vec<(HeaderName, HeaderValue)>,
-    /// Whether it is a `GET` for an event stream.
-    listens: bool,
+    secrets: SecretHeaders,
+    accepts_events: bool,
     is_readable: bool,
     inbound: Arc<Mutex<Inbound>>,
 }
 
-/// What the request's body and the reply's future tell each other. Either may finish first.
-struct Inbound {
-    hush: Hush,
-    /// Empty until it has been read, and if it can't be.
-    body: Bytes,
-    stage: Stage,
-}
-
-enum Stage {
-    /// There is no reply yet; with the request's place in the session that it names.
-    Open(Option<Ticket>),
-    /// With the session that must hear the rest, unless the request was refused.
-    Settled(Option<Arc<Session>>),
-}
-
 impl Exchange {
-    pub(super) fn begin(layer: &HttpLayer, head: &request::Parts) -> Self {
-        let (sessions, headers) = (&layer.sessions, &head.headers);
+    pub(super) fn begin(layer: &Arc<Shared>, head: &request::Parts) -> Self {
+        let (Shared { hush, sessions, endpoints, .. }, headers) = (&**layer, &head.headers);
+        let is_post = head.method == Method::POST;
+        let is_readable = is_post && !headers::is_encoded(headers);
+        let secrets = secret_headers(&hush.engine(), headers);
+        let in_flight = Arc::new(InFlight::new(hush));
+        if !secrets.is_empty() {
+            in_flight.add_headers(secrets.clone());
+        }
         let claimed = headers.get(SESSION_ID).map(|id| sessions.claim(sessions.key(id)));
-        let stage = Stage::Open(claimed.as_ref().map(|lease| lease.session().ticket()));
-        let inbound = Inbound { hush: layer.hush.clone(), body: Bytes::new(), stage };
+        let stream = (is_post && claimed.is_none()).then(|| endpoints.find(&head.uri)).flatten();
+        if let Some(stream) = &stream {
+            stream.note_post();
+            stream.accept_headers(&secrets);
+            if !is_readable {
+                stream.hear(hush, &[]);
+            }
+        }
+        let stage = Stage::Open(claimed.as_ref().map(|lease| lease.session().ticket(&secrets)));
+        let inbound =
+            Inbound { hush: hush.clone(), body: Default::default(), stage, stream, in_flight };
         Self {
             layer: layer.clone(),
             method: head.method.clone(),
             uri: head.uri.clone(),
             claimed,
             revision: headers.get(PROTOCOL_VERSION).cloned(),
-            secrets: secrets(&layer.hush, headers),
-            listens: head.method == Method::GET && headers::lists(headers, &ACCEPT, EVENT_STREAM),
-            is_readable: head.method == Method::POST && !headers::is_encoded(headers),
+            secrets,
+            accepts_events: headers::lists(headers, &ACCEPT, EVENT_STREAM),
+            is_readable,
             inbound: Arc::new(Mutex::new(inbound)),
         }
     }
 
     pub(super) fn listener(&self) -> Option<Listener> {
-        self.is_readable.then(|| Listener { read: Vec::new(), inbound: self.inbound.clone() })
+        self.is_readable.then(|| Listener::new(self.inbound.clone()))
     }
 
     /// The inner service failed, so the request leaves no trace.
@@ -75,49 +73,53 @@ impl Exchange {
         self.inbound.lock().stage = Stage::Settled(None);
     }
 
-    /// Settles whose the request was. Returns how to clean the reply, if it can hold frames.
-    pub(super) fn conclude(mut self, head: &response::Parts) -> Option<(Format, Reply)> {
-        let has_mcp_headers = self.claimed.is_some() || self.revision.is_some();
-        let (lease, format) = (self.settle_session(head), self.format(head));
-        let is_post = self.method == Method::POST;
+    /// Settles whose the request was. Returns how to clean the reply, if it needs cleaning.
+    pub(super) fn conclude(mut self, head: &mut response::Parts) -> Option<(Format, Reply)> {
+        let claimed = self.claimed.as_ref().map(|lease| lease.session().clone());
+        let lease = self.settle_session(head);
+        let mut inbound = self.inbound.lock();
+        let named = claimed.or_else(|| inbound.stream.clone());
+        let is_mcp = named.is_some() || self.revision.is_some() || mentions_json_rpc(&inbound.body);
+        let (format, is_post) = (self.format(head, is_mcp), self.method == Method::POST);
         let session = match &lease {
             Some(lease) => lease.session().clone(),
             None if format.is_none() => {
-                self.fail();
+                inbound.stage = Stage::Settled(None);
                 return None;
             }
             None if is_post => Session::new(Position::Beside),
-            // A replay, or the stream of revision 2024-11-05: its requests came another way.
+            // A replay, or the stream of revision 2024-11-05: its requests come another way.
             None => Session::new(Position::Blind),
         };
-        let mut inbound = self.inbound.lock();
         self.introduce(&session, &inbound.body, head.status);
         inbound.stage = Stage::Settled(head.status.is_success().then(|| session.clone()));
-        let outlet = match format? {
-            Format::Json => Outlet::for_body(),
-            Format::Events if is_post => Outlet::for_request(),
-            Format::Events => Outlet::default(),
+        let (outlet, role) = match format? {
+            Format::Json => (Outlet::for_body(), Role::Plain),
+            Format::ErrorPage => (Outlet::for_body(), Role::ErrorPage(named)),
+            Format::Events if is_post => (Outlet::for_request(), Role::Plain),
+            Format::Events if lease.is_some() => (Outlet::default(), Role::Plain),
+            Format::Events => (Outlet::default(), Role::Listening(None)),
         };
-        let is_mcp = has_mcp_headers || mentions_json_rpc(&inbound.body);
-        Some((format?, Reply::new(inbound.hush.clone(), session, lease, outlet, is_mcp)))
+        let (layer, in_flight) = (self.layer.clone(), inbound.in_flight.clone());
+        let reply = Reply::new(layer, (session, lease), in_flight, outlet, role, is_mcp);
+        if format == Some(Format::ErrorPage) {
+            headers::mask_challenges(&mut head.headers, |text| reply.error_text(text));
+        }
+        Some((format?, reply))
     }
 
     /// Tells the reply's session of the request. After a refusal that session is the reply's alone.
     fn introduce(&self, session: &Session, body: &[u8], status: StatusCode) {
-        session.teach(&self.layer.hush, |engine, connection| {
-            for (name, value) in &self.secrets {
-                connection.client_header(engine, name.as_str(), value.as_bytes());
+        session.accept_headers(&self.secrets);
+        session.teach(&self.layer.hush, |engine, connection| match body {
+            _ if self.method != Method::POST => {}
+            [] => connection.missed_frame(self.revision.as_ref().map(HeaderValue::as_bytes)),
+            // A 400 is about the message, and may be mended, as for an invalid level.
+            _ if status.is_success() || status == StatusCode::BAD_REQUEST => {
+                connection.client_frame(engine, &mut Outlet::default(), body);
             }
-            match body {
-                _ if self.method != Method::POST => {}
-                [] => connection.missed_frame(self.revision.as_ref().map(HeaderValue::as_bytes)),
-                // A 400 is about the message, and may be mended, as for an invalid level.
-                _ if status.is_success() || status == StatusCode::BAD_REQUEST => {
-                    connection.client_frame(engine, &mut Outlet::default(), body);
-                }
-                // Other refusals are only masked.
-                _ => drop(connection.preview(engine, body)),
-            }
+            // Other refusals are only masked.
+            _ => drop(connection.preview(engine, body)),
         });
     }
 
@@ -145,25 +147,22 @@ impl Exchange {
         Some(lease)
     }
 
-    fn format(&self, head: &response::Parts) -> Option<Format> {
+    fn format(&self, head: &response::Parts, is_mcp: bool) -> Option<Format> {
         let is_bodiless = matches!(head.status, StatusCode::NO_CONTENT | StatusCode::NOT_MODIFIED);
         if is_bodiless || self.method == Method::HEAD {
             return None;
         }
+        // A request that is refused by its headers is never read, but every client accepts events.
+        if headers::is_error(head.status) && (is_mcp || self.accepts_events) {
+            return Some(Format::ErrorPage);
+        }
         // The TypeScript client reads the reply to its GET as events without looking at the type.
-        let is_untyped_stream =
-            self.listens && head.status.is_success() && !head.headers.contains_key(CONTENT_TYPE);
+        let is_untyped_stream = self.method == Method::GET
+            && self.accepts_events
+            && head.status.is_success()
+            && !head.headers.contains_key(CONTENT_TYPE);
         Format::of(&head.headers).or(is_untyped_stream.then_some(Format::Events))
     }
-}
-
-/// The headers whose values a server might log, such as `Authorization`.
-fn secrets(hush: &Hush, all: &HeaderMap) -> Vec<(HeaderName, HeaderValue)> {
-    all.iter()
-        .filter(|(name, _)| !headers::is_routine(name))
-        .filter(|(name, value)| hush.engine().is_secret_header(name.as_str(), value.as_bytes()))
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect()
 }
 
 /// A client that hangs up doesn't cancel its request: the server may go on, and log what it read.
@@ -172,47 +171,11 @@ impl Drop for Exchange {
         let mut inbound = self.inbound.lock();
         if let Stage::Open(Some(ticket)) = &inbound.stage {
             let session = ticket.session().clone();
+            session.accept_headers(&self.secrets);
             if !inbound.body.is_empty() {
                 session.hear(&inbound.hush, &inbound.body);
             }
             inbound.stage = Stage::Settled(None);
-        }
-    }
-}
-
-/// Gathers a request's body, and hands it over when dropped.
-pub(super) struct Listener {
-    read: Vec<u8>,
-    inbound: Arc<Mutex<Inbound>>,
-}
-
-impl Listener {
-    /// Returns `false` once the request is too long to read.
-    pub(super) fn add(&mut self, chunk: &[u8]) -> bool {
-        let fits = self.read.len() + chunk.len() <= REQUEST_BYTES;
-        if fits {
-            self.read.extend_from_slice(chunk);
-        } else {
-            self.read = Vec::new();
-        }
-        fits
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        if self.read.is_empty() {
-            return;
-        }
-        let inbound = &mut *self.inbound.lock();
-        let body = Bytes::from(std::mem::take(&mut self.read));
-        match &inbound.stage {
-            Stage::Open(ticket) => {
-                ticket.iter().for_each(|ticket| ticket.announce(body.clone()));
-                inbound.body = body;
-            }
-            Stage::Settled(Some(session)) => session.hear(&inbound.hush, &body),
-            Stage::Settled(None) => {}
         }
     }
 }

@@ -11,8 +11,8 @@ use tower::BoxError;
 
 use super::ResponseBody;
 use super::exchange::Exchange;
+use super::gathering::{Gathering, withhold};
 use super::headers::{self, Format};
-use super::json::{Gathering, withhold};
 
 const ENCODED: &str = "a reply was compressed, so it couldn't be examined and was withheld; \
                        put the compression layer outside hush.http()";
@@ -24,14 +24,14 @@ pin_project! {
         inner: F,
         exchange: Option<Exchange>,
         #[pin]
-        json: Option<B>,
+        whole: Option<B>,
         gathering: Option<Box<Gathering>>,
     }
 }
 
 impl<F, B> ResponseFuture<F, B> {
     pub(super) fn new(inner: F, exchange: Exchange) -> Self {
-        Self { inner, exchange: Some(exchange), json: None, gathering: None }
+        Self { inner, exchange: Some(exchange), whole: None, gathering: None }
     }
 }
 
@@ -55,12 +55,14 @@ where
                     return Poll::Ready(Err(error));
                 }
             };
-            match exchange.conclude(&head) {
+            match exchange.conclude(&mut head) {
                 Some((_, reply)) if headers::is_encoded(&head.headers) && reply.enforces() => {
                     return Poll::Ready(Ok(withhold(head, &reply, ENCODED)));
                 }
-                Some((Format::Json, reply)) if !headers::is_encoded(&head.headers) => {
-                    this.json.set(Some(body));
+                Some((Format::Json | Format::ErrorPage, reply))
+                    if !headers::is_encoded(&head.headers) =>
+                {
+                    this.whole.set(Some(body));
                     *this.gathering = Some(Box::new(Gathering::new(head, reply)));
                 }
                 Some((Format::Events, reply)) if !headers::is_encoded(&head.headers) => {
@@ -74,7 +76,7 @@ where
                 }
             }
         }
-        let (gathering, body) = this.gathering.as_mut().zip(this.json.as_pin_mut()).expect(DONE);
+        let (gathering, body) = this.gathering.as_mut().zip(this.whole.as_pin_mut()).expect(DONE);
         let end = ready!(gathering.poll(body, cx));
         Poll::Ready(Ok(this.gathering.take().expect(DONE).finish(end)))
     }

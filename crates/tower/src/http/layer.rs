@@ -1,4 +1,4 @@
-//! The layer, which owns the table of sessions.
+//! The layer, whose clones share the table of sessions.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,17 +6,14 @@ use std::sync::Arc;
 use tower::Layer;
 
 use super::HttpService;
-use super::sessions::Sessions;
+use super::shared::Shared;
 use crate::Hush;
 
 /// Guards a Streamable HTTP service. Made by [`Hush::http`].
 ///
 /// Its clones and all the services that they make share one table of sessions.
 #[derive(Clone)]
-pub struct HttpLayer {
-    pub(super) hush: Hush,
-    pub(super) sessions: Arc<Sessions>,
-}
+pub struct HttpLayer(pub(super) Arc<Shared>);
 
 impl Hush {
     /// The layer for a Streamable HTTP service; see [`http`](crate::http).
@@ -41,7 +38,7 @@ impl Hush {
     /// # }
     /// ```
     pub fn http(&self) -> HttpLayer {
-        HttpLayer { hush: self.clone(), sessions: Arc::default() }
+        HttpLayer(Arc::new(Shared::new(self)))
     }
 }
 
@@ -55,6 +52,6 @@ impl<S> Layer<S> for HttpLayer {
 
 impl fmt::Debug for HttpLayer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HttpLayer").field("sessions", &self.sessions.len()).finish()
+        f.debug_struct("HttpLayer").field("sessions", &self.0.sessions.len()).finish()
     }
 }

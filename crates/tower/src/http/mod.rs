@@ -31,9 +31,11 @@
 //! | `text/event-stream` | cleaned event by event; a dropped event keeps its `id` and `retry` |
 //! | `application/json` | buffered; cleaned if it is JSON-RPC, and otherwise unchanged |
 //! | either, but compressed | replaced by a 500, so put compression outside this layer |
+//! | a 4xx or 5xx to an MCP request, of any type | buffered; its text loses credentials |
 //! | anything else | unchanged |
 //!
-//! Levels, rates and learned secrets belong to the `Mcp-Session-Id`, or else to the one response.
+//! Levels, rates and learned secrets belong to the `Mcp-Session-Id`, to the stream of an HTTP+SSE
+//! session, or else to the one response.
 //! A session's state is made by a successful reply. It ends with a successful `DELETE`, a 404 from
 //! its endpoint or 30 idle minutes, or when it is the oldest of more than 10,000 idle sessions.
 //!
@@ -41,17 +43,21 @@
 //! `axum::middleware::from_fn` does, goes in a `Router::layer` call of its own.
 
 mod body;
+mod credentials;
+mod endpoints;
 mod events;
 mod exchange;
 mod future;
+mod gathering;
 mod headers;
-mod json;
+mod inbound;
 mod layer;
 mod reply;
 mod request;
 mod service;
 mod session;
 mod sessions;
+mod shared;
 mod sse;
 
 pub use body::ResponseBody;

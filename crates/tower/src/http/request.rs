@@ -8,7 +8,7 @@ use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 use pin_project_lite::pin_project;
 
-use super::exchange::Listener;
+use super::inbound::Listener;
 
 pin_project! {
     /// A request's body, unchanged. The layer reads nothing that the inner service doesn't, so a

@@ -45,7 +45,7 @@ where
         let (mut head, body) = request.into_parts();
         // A compressed reply couldn't be examined.
         head.headers.remove(ACCEPT_ENCODING);
-        let exchange = Exchange::begin(&self.layer, &head);
+        let exchange = Exchange::begin(&self.layer.0, &head);
         let body = RequestBody::new(body, exchange.listener());
         ResponseFuture::new(self.inner.call(Request::from_parts(head, body)), exchange)
     }

@@ -8,7 +8,14 @@ use bytes::Bytes;
 use mcp_hush_core::{Connection, Engine, Outlet, Position, Preview};
 use parking_lot::Mutex;
 
+use super::credentials::{CredentialCache, SecretHeaders};
 use crate::Hush;
+
+/// Beside the headers of its latest request a session keeps this many earlier ones, such as a key
+/// that came only with `initialize`, or a token that has been refreshed.
+const EARLIER_HEADERS: usize = 8;
+/// Of the requests that the server has yet to accept, this many have their new headers masked.
+const PENDING_HEADERS: usize = 8;
 
 pub(super) struct Session {
     state: Mutex<State>,
@@ -21,6 +28,27 @@ struct State {
     announced: BTreeMap<u64, Bytes>,
     /// Those of them that the connection had to be shown, since a frame came meanwhile.
     previews: BTreeMap<u64, Preview>,
+    /// From accepted requests, the latest first.
+    headers: SecretHeaders,
+    pending_headers: BTreeMap<u64, SecretHeaders>,
+    /// Whether the connection has been given all those headers.
+    is_presented: bool,
+    /// For HTTP+SSE: whether one of its `POST`s has come this way.
+    has_posts: bool,
+}
+
+impl State {
+    fn knows(&self, headers: &SecretHeaders) -> bool {
+        headers.iter().all(|header| self.headers.contains(header))
+    }
+
+    fn all_headers(&self) -> SecretHeaders {
+        if self.pending_headers.is_empty() {
+            return self.headers.clone();
+        }
+        let pending = self.pending_headers.values().take(PENDING_HEADERS).flat_map(|it| it.iter());
+        pending.chain(self.headers.iter()).cloned().collect()
+    }
 }
 
 impl Session {
@@ -29,12 +57,52 @@ impl Session {
             connection: Connection::new(position),
             announced: BTreeMap::new(),
             previews: BTreeMap::new(),
+            headers: SecretHeaders::default(),
+            pending_headers: BTreeMap::new(),
+            is_presented: true,
+            has_posts: false,
         };
         Arc::new(Self { state: Mutex::new(state), tickets: AtomicU64::new(0) })
     }
 
-    pub(super) fn ticket(self: &Arc<Self>) -> Ticket {
-        Ticket { session: self.clone(), number: self.tickets.fetch_add(1, Ordering::Relaxed) }
+    pub(super) fn ticket(self: &Arc<Self>, headers: &SecretHeaders) -> Ticket {
+        let number = self.tickets.fetch_add(1, Ordering::Relaxed);
+        let state = &mut *self.state.lock();
+        if !state.knows(headers) {
+            state.pending_headers.insert(number, headers.clone());
+            state.is_presented = false;
+        }
+        Ticket { session: self.clone(), number }
+    }
+
+    /// Takes the headers of a request that the server has accepted.
+    pub(super) fn accept_headers(&self, headers: &SecretHeaders) {
+        let state = &mut *self.state.lock();
+        if state.knows(headers) {
+            return;
+        }
+        state.headers = if state.headers.is_empty() {
+            headers.clone()
+        } else {
+            let earlier = state.headers.iter().filter(|header| !headers.contains(header));
+            headers.iter().chain(earlier.take(EARLIER_HEADERS)).cloned().collect()
+        };
+        state.is_presented = false;
+    }
+
+    /// Notes a `POST` of an HTTP+SSE session. The first shows that the client can be seen from here.
+    pub(super) fn note_post(&self) {
+        let state = &mut *self.state.lock();
+        if !std::mem::replace(&mut state.has_posts, true) {
+            (state.connection, state.is_presented) = (Connection::new(Position::Beside), false);
+        }
+    }
+
+    /// Lets go of the index of its headers, which is large, while nothing uses the session.
+    pub(super) fn rest(&self) {
+        let state = &mut *self.state.lock();
+        state.connection.present(None);
+        state.is_presented = false;
     }
 
     /// Lends the connection, to tell it of a request that the server has accepted.
@@ -43,9 +111,11 @@ impl Session {
         work(&hush.engine(), connection);
     }
 
+    /// Takes the body of an accepted request, which is empty if it couldn't be read.
     pub(super) fn hear(&self, hush: &Hush, body: &[u8]) {
-        self.teach(hush, |engine, connection| {
-            connection.client_frame(engine, &mut Outlet::default(), body);
+        self.teach(hush, |engine, connection| match body {
+            [] => connection.missed_frame(None),
+            _ => drop(connection.client_frame(engine, &mut Outlet::default(), body)),
         });
     }
 
@@ -53,15 +123,19 @@ impl Session {
     pub(super) fn judge<T>(
         &self,
         hush: &Hush,
+        cache: &CredentialCache,
         work: impl FnOnce(&Engine, &mut Connection) -> T,
     ) -> T {
-        let State { connection, announced, previews } = &mut *self.state.lock();
+        let state = &mut *self.state.lock();
         let engine = hush.engine();
-        // A server may log on one stream about a request whose own reply hasn't begun.
-        while let Some((number, body)) = announced.pop_first() {
-            previews.insert(number, connection.preview(&engine, &body));
+        if !std::mem::replace(&mut state.is_presented, true) {
+            state.connection.present(cache.get(&engine, &state.all_headers()));
         }
-        work(&engine, connection)
+        // A server may log on one stream about a request whose own reply hasn't begun.
+        while let Some((number, body)) = state.announced.pop_first() {
+            state.previews.insert(number, state.connection.preview(&engine, &body));
+        }
+        work(&engine, &mut state.connection)
     }
 }
 
@@ -85,6 +159,7 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         let state = &mut *self.session.state.lock();
         state.announced.remove(&self.number);
+        state.is_presented &= state.pending_headers.remove(&self.number).is_none();
         if let Some(preview) = state.previews.remove(&self.number) {
             state.connection.withdraw(preview);
         }

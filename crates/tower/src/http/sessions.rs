@@ -153,6 +153,8 @@ impl Drop for Lease {
             (0, Some(_), last_used) => {
                 table.idle.insert((last_used, self.key));
                 table.evict();
+                drop(table);
+                self.session.rest();
             }
             _ => {}
         }

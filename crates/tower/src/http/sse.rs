@@ -112,11 +112,11 @@ impl Filter {
     ) -> Result<Went, FrameTooLong> {
         let mut event = std::mem::take(&mut self.held);
         self.line = 0;
-        let (data, is_message) = read(&event);
+        let (kind, data) = read(&event);
         if data.len() > limit {
             return Err(FrameTooLong { limit });
         }
-        let verdict = reply.event(&data, is_message);
+        let verdict = reply.event(kind, &data);
         if !is_finished {
             reply.flush();
         }
@@ -160,9 +160,9 @@ fn field(line: &[u8]) -> (&[u8], &[u8]) {
     (&line[..colon], value.strip_prefix(b" ").unwrap_or(value))
 }
 
-/// An event's data, and whether its type is `message`, the one that carries frames.
-fn read(event: &[u8]) -> (Cow<'_, [u8]>, bool) {
-    let (mut data, mut is_message) = (None::<Cow<'_, [u8]>>, true);
+/// An event's type and its data.
+fn read(event: &[u8]) -> (&[u8], Cow<'_, [u8]>) {
+    let (mut kind, mut data) = (&b""[..], None::<Cow<'_, [u8]>>);
     for (name, value) in lines(event).map(field) {
         match (name, &mut data) {
             (b"data", None) => data = Some(value.into()),
@@ -170,11 +170,11 @@ fn read(event: &[u8]) -> (Cow<'_, [u8]>, bool) {
                 data.to_mut().push(b'\n');
                 data.to_mut().extend_from_slice(value);
             }
-            (b"event", _) => is_message = matches!(value, b"" | b"message"),
+            (b"event", _) => kind = value,
             _ => {}
         }
     }
-    (data.unwrap_or_default(), is_message)
+    (kind, data.unwrap_or_default())
 }
 
 /// Writes an event's lines with other data. With none it is no event, but still sets the last id.

@@ -81,15 +81,16 @@ impl Outbound {
     /// Cleans a run of the server's frames and queues it, with any frames of mcp-hush's own.
     pub(super) fn send(&self, run: &[u8]) {
         let mut queue = self.queue.lock();
-        let outgoing = self.handle.server_frames(run);
-        let cleaned = match &outgoing {
-            _ if queue.writer.is_err() => return,
-            Outgoing::Unchanged => run,
-            Outgoing::Changed(changed) => changed,
-            Outgoing::Nothing(_) => return,
-        };
-        queue.bytes.extend_from_slice(cleaned);
+        let (outgoing, stderr) = self.handle.server_frames(run);
+        match &outgoing {
+            _ if queue.writer.is_err() => {}
+            Outgoing::Unchanged => queue.bytes.extend_from_slice(run),
+            Outgoing::Changed(changed) => queue.bytes.extend_from_slice(changed),
+            Outgoing::Nothing(_) => {}
+        }
         queue.is_large |= queue.bytes.len() > KEPT_BYTES;
+        drop(queue);
+        self.handle.write_stderr(&stderr);
     }
 
     /// Writes what the real writer takes now, and leaves the rest and any deadline to the task.

@@ -10,7 +10,7 @@ use pin_project_lite::pin_project;
 use tokio::io::{AsyncRead, ReadBuf};
 
 use super::outbound::{Outbound, Party};
-use crate::LineBuffer;
+use crate::lines::LineBuffer;
 
 pin_project! {
     /// Gives the server each of the client's lines once it is whole and has been noted.

@@ -8,7 +8,7 @@ use std::{fmt, io};
 use tokio::io::AsyncWrite;
 
 use super::outbound::{Outbound, Party};
-use crate::LineBuffer;
+use crate::lines::LineBuffer;
 
 /// Cleans each line once it is whole. A flush waits until every whole line has reached the real
 /// writer; a last line without a newline is sent on shutdown or drop.

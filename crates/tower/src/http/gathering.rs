@@ -1,4 +1,5 @@
-//! A JSON reply, which is read whole before its headers go, so that they can tell its new length.
+//! A JSON reply or an error page. It is read whole before its headers go, so that they can tell its
+//! new length.
 
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
@@ -80,10 +81,12 @@ impl Gathering {
     }
 }
 
-/// A 500 in place of a reply that can't be examined.
+/// Says why in place of a reply that can't be examined. A success becomes a 500.
 pub(super) fn withhold<B>(mut head: Parts, reply: &Reply, why: &str) -> Response<ResponseBody<B>> {
     reply.complain(why);
-    head.status = StatusCode::INTERNAL_SERVER_ERROR;
+    if !headers::is_error(head.status) {
+        head.status = StatusCode::INTERNAL_SERVER_ERROR;
+    }
     headers::forget_body(&mut head.headers);
     head.headers.remove(CONTENT_ENCODING);
     head.headers.remove(TRANSFER_ENCODING);
