@@ -1,11 +1,12 @@
-//! A running sidecar around a shell script, with the test as its client.
+//! A running sidecar, with the test as its client.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::rig::{Home, wait_for};
@@ -45,8 +46,12 @@ pub(crate) struct Session {
 }
 
 impl Session {
+    /// The sidecar around a shell script.
     pub(crate) fn start(home: &Home, flags: &[&str], script: &str) -> Self {
-        let mut command = home.command(&[flags, &["--", "sh", "-c", script]].concat());
+        Self::spawn(&mut home.command(&[flags, &["--", "sh", "-c", script]].concat()))
+    }
+
+    pub(crate) fn spawn(command: &mut Command) -> Self {
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = piped.spawn().unwrap();
         Self { stdin: process.stdin.take(), process }
@@ -64,6 +69,7 @@ impl Session {
         writeln!(self.stdin.as_mut().unwrap(), "{}", line.trim_end()).unwrap();
     }
 
+    #[cfg(unix)]
     pub(crate) fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.process), signal).unwrap();
     }
