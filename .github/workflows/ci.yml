@@ -22,7 +22,7 @@ env:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -37,26 +37,38 @@ jobs:
       - uses: taiki-e/install-action@v2
         with:
           tool: cargo-deny
+      # .ci/cross gets its Rust through it.
+      - uses: mamba-org/setup-micromamba@v2
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
       - run: cargo package --locked --workspace
       - run: cargo deny --locked --workspace check advisories
 
-  # The tests run on Linux alone. This keeps the code for the other systems compiling.
-  builds:
+  # The checks above run the tests on Linux.
+  tests:
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
     steps:
+      # Tests compare the bytes of files in the checkout.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
       - uses: Swatinem/rust-cache@v2
-      - run: cargo run --locked -- demo
+      - run: cargo clippy --locked --workspace --lib --bins --tests --examples -- -D warnings
+      - run: cargo test --locked --workspace --no-fail-fast
+      - run: packaging/check --profile dev
