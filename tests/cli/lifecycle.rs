@@ -38,17 +38,6 @@ fn a_stubborn_server_does_not_outlive_its_client() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn the_server_dies_with_the_sidecar() {
-    let home = Home::new();
-    let mut session =
-        Session::start(&home, &[], &format!("trap '' TERM PIPE; echo $$ >&2; {IDLE}"));
-    let stat = format!("/proc/{}/stat", session.stderr().line());
-    session.signal(Signal::KILL);
-    wait_for(|| std::fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z")));
-}
-
-#[test]
 fn a_grandchild_that_holds_the_pipes_is_not_waited_for() {
     let home = Home::new();
     for grandchild in ["cat <&3", "yes '' >&2"] {

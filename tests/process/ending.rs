@@ -50,9 +50,7 @@ fn a_killed_client_takes_the_server_with_it_though_its_pipes_are_held() {
 
 fn a_killed_sidecar_takes_the_server_with_it() {
     let home = Home::new();
-    // On Linux too, it is then the watchdog that has to do it.
-    let unbound: &[&str] = if cfg!(target_os = "linux") { &["outlive-parent"] } else { &[] };
-    let mut session = puppet::start(&mut home.command(&wrapped(&[unbound, STUBBORN].concat())));
+    let mut session = puppet::start(&mut home.command(&wrapped(STUBBORN)));
     assert!(is_alive(&home, "server"));
     session.process.kill().unwrap();
     only_the_browser_is_left(&home);

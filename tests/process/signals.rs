@@ -35,8 +35,6 @@ pub(crate) fn perform(step: &str, steps: &mut impl Iterator<Item = String>) {
             thread::spawn(move || signals.forever().try_for_each(report));
         }
         "leave-group" => setpgid(None, None).unwrap(),
-        #[cfg(target_os = "linux")]
-        "outlive-parent" => rustix::process::set_parent_process_death_signal(None).unwrap(),
         "log-in" => {
             setsid().unwrap();
             let terminal = File::options().read(true).write(true).open(steps.next().unwrap());

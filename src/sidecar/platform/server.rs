@@ -14,10 +14,11 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Call it on the main thread: on Linux the server is killed when the calling thread ends.
-    pub(crate) fn spawn(command: Command) -> io::Result<Self> {
-        let child = process::spawn(command)?;
-        Ok(Self { watchdog: Watchdog::start(child.id()).ok(), child })
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+        // It starts first, so that the server is watched before it has done anything.
+        let watchdog = Watchdog::start();
+        let child = command.spawn()?;
+        Ok(Self { watchdog: watchdog.and_then(|watchdog| watchdog.watch(&child)).ok(), child })
     }
 
     pub(crate) fn stdin(&mut self) -> &mut Option<ChildStdin> {
@@ -45,7 +46,7 @@ impl Server {
     /// Whether the server has had a signal too, as when it went to the whole process group.
     /// Ask as soon as the signal has arrived, and once for each.
     pub(crate) fn has_had(&mut self, signal: i32) -> bool {
-        process::has_had(&self.child, signal, self.watchdog.as_mut().map(Watchdog::line))
+        self.watchdog.as_mut().is_some_and(|watchdog| watchdog.line().has_had(&self.child, signal))
     }
 
     pub(crate) fn signal(&mut self, signal: i32) {

@@ -3,14 +3,15 @@
 //! It kills the server when the sidecar has been killed, which it sees as the end of its standard
 //! input. On Unix it also tells which signals went to the whole process group.
 
+use std::env;
+use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitCode, Stdio};
-use std::{env, io};
 
+use super::Standard;
 use super::system::line::{self, Line};
-use super::system::process;
 
-/// The first argument of a watchdog. The second is the server's process id.
-const FLAG: &str = "--watchdog-of";
+/// The one argument of a watchdog.
+const FLAG: &str = "--be-watchdog";
 
 /// The sidecar's hold on its watchdog. Dropping it leaves the server alone.
 pub(super) struct Watchdog {
@@ -19,11 +20,16 @@ pub(super) struct Watchdog {
 }
 
 impl Watchdog {
-    pub(super) fn start(server: u32) -> io::Result<Self> {
+    pub(super) fn start() -> io::Result<Self> {
         let mut command = Command::new(env::current_exe()?);
-        command.args([FLAG, &server.to_string()]).stdout(Stdio::null()).stderr(Stdio::null());
+        command.arg(FLAG).stdout(Stdio::null()).stderr(Stdio::null());
         let (child, line) = line::connect(command)?;
         Ok(Self { child, line })
+    }
+
+    pub(super) fn watch(mut self, server: &Child) -> io::Result<Self> {
+        self.line.writer().write_all(&server.id().to_ne_bytes())?;
+        Ok(self)
     }
 
     pub(super) fn line(&mut self) -> &mut Line {
@@ -41,13 +47,12 @@ impl Drop for Watchdog {
 
 /// If this process was started as a watchdog, does that job and returns its status.
 pub(crate) fn serve_if_asked() -> Option<ExitCode> {
-    let mut arguments = env::args_os().skip(1);
-    arguments.next().filter(|first| first == FLAG)?;
-    let server = arguments.next()?.to_str()?.parse().ok()?;
-    // After a failure of its own, it can't tell whether the sidecar lives.
-    if line::serve().is_err() {
-        return Some(ExitCode::FAILURE);
-    }
-    process::kill(server);
-    Some(ExitCode::SUCCESS)
+    env::args_os().nth(1).filter(|first| first == FLAG)?;
+    Some(if serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn serve() -> io::Result<()> {
+    let mut server = [0; 4];
+    Standard::Input.read_exact(&mut server)?;
+    line::serve(u32::from_ne_bytes(server))
 }

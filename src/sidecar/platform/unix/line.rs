@@ -20,6 +20,7 @@ use nix::sys::signal::{SigSet, SigmaskHow};
 use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::iterator::Signals;
 
+use super::process;
 use super::signals::FORWARDED;
 
 /// Not the program's own name, or `pkill mcp-hush` would look like a signal to the group.
@@ -52,8 +53,16 @@ pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Line)> {
 }
 
 impl Line {
-    /// Whether a signal that the sidecar has just had went to the whole group.
-    pub(super) fn went_to_group(&mut self, signal: i32) -> bool {
+    pub(crate) fn writer(&self) -> impl Write {
+        &self.socket
+    }
+
+    /// Whether the server too has had a signal that the sidecar has just had.
+    pub(crate) fn has_had(&mut self, server: &Child, signal: i32) -> bool {
+        self.went_to_group(signal) && process::is_in_our_group(server)
+    }
+
+    fn went_to_group(&mut self, signal: i32) -> bool {
         let is_copy =
             self.last_to_group.is_some_and(|(last, at)| last == signal && at.elapsed() < COPY);
         thread::sleep(SPREAD);
@@ -77,8 +86,8 @@ impl Line {
     }
 }
 
-/// The watchdog's end. Answers questions, and returns when the sidecar is gone.
-pub(crate) fn serve() -> io::Result<()> {
+/// The watchdog's end. Answers questions until the sidecar is gone, and then kills the server.
+pub(crate) fn serve(server: u32) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_name(NAME)?;
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -96,6 +105,7 @@ pub(crate) fn serve() -> io::Result<()> {
                 socket.write_all(&[arrival.is_some_and(|at| at.elapsed() < PATIENCE).into()])
             });
             if answered.is_err() {
+                process::kill(server);
                 return Ok(());
             }
         }

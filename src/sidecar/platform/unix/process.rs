@@ -1,14 +1,11 @@
 //! Starting, signalling and watching processes.
 
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::os::unix::process::{ExitStatusExt, parent_id};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 
 use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process};
 use signal_hook::consts::{SIGKILL, SIGTERM};
-
-use super::line::Line;
 
 /// The process that started this one.
 pub(crate) struct Parent(u32);
@@ -28,24 +25,12 @@ pub(crate) fn find_program(name: &OsStr) -> OsString {
     name.into()
 }
 
-pub(crate) fn spawn(mut command: Command) -> io::Result<Child> {
-    // Unlike the watchdog, this holds from the server's first instruction.
-    #[cfg(target_os = "linux")]
-    {
-        use process_wrap::std::{CommandWrap, CommandWrapper, PropagateThreadDeath};
-        let no_others = CommandWrap::with_new("", |_| {});
-        PropagateThreadDeath::new(SIGKILL)?.pre_spawn(&mut command, &no_others)?;
-    }
-    command.spawn()
-}
-
 pub(crate) fn shell_status(status: ExitStatus) -> i32 {
     status.code().unwrap_or(128 + status.signal().unwrap_or(0))
 }
 
-pub(crate) fn has_had(server: &Child, signal: i32, watchdog: Option<&mut Line>) -> bool {
-    watchdog.is_some_and(|watchdog| watchdog.went_to_group(signal))
-        && getpgid(Some(Pid::from_child(server))) == Ok(getpgrp())
+pub(super) fn is_in_our_group(process: &Child) -> bool {
+    getpgid(Some(Pid::from_child(process))) == Ok(getpgrp())
 }
 
 pub(crate) fn signal(id: u32, signal: i32) {

@@ -1,14 +1,27 @@
-//! Both ends of the line between the sidecar and its watchdog: a pipe that is only ever closed.
+//! Both ends of the line between the sidecar and its watchdog.
 
-use std::io::{self, PipeWriter};
+use std::io::{self, PipeWriter, Read, Write};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 
 use winsafe::co::CREATE;
 
+use super::process;
+use super::tree::Process;
+use crate::sidecar::platform::Standard;
+
 /// The sidecar's end.
-pub(crate) struct Line {
-    _open: PipeWriter,
+pub(crate) struct Line(PipeWriter);
+
+impl Line {
+    pub(crate) fn writer(&self) -> impl Write {
+        &self.0
+    }
+
+    /// The console sends Ctrl+C to the server itself.
+    pub(crate) fn has_had(&mut self, _: &Child, _: i32) -> bool {
+        true
+    }
 }
 
 /// Starts the watchdog with its end of the line as standard input.
@@ -16,13 +29,14 @@ pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Line)> {
     let (reader, writer) = io::pipe()?;
     // With no console, it gets no Ctrl+C and opens no window.
     let child = command.stdin(reader).creation_flags(CREATE::DETACHED_PROCESS.raw()).spawn()?;
-    Ok((child, Line { _open: writer }))
+    Ok((child, Line(writer)))
 }
 
-/// The watchdog's end. Returns when the sidecar is gone.
-pub(crate) fn serve() -> io::Result<()> {
-    match io::copy(&mut io::stdin(), &mut io::sink()) {
-        Err(error) if !crate::terminal::is_closed_pipe(&error) => Err(error),
-        _ => Ok(()),
-    }
+/// The watchdog's end. Kills the server when the sidecar is gone.
+pub(crate) fn serve(server: u32) -> io::Result<()> {
+    let _keeps_its_id = Process::open(server);
+    // Nothing more is written, so the read returns, in whichever way, when the pipe is closed.
+    let _ = Standard::Input.read(&mut [0]);
+    process::kill(server);
+    Ok(())
 }

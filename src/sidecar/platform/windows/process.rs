@@ -1,11 +1,10 @@
 //! Starting, ending and watching processes.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Command, ExitStatus};
-use std::{env, io};
+use std::process::{self, ExitStatus};
 
-use super::line::Line;
 use super::tree::{Process, Tree};
 
 /// What `Command` can run, in the order of the usual `PATHEXT`, which some clients don't pass on.
@@ -47,17 +46,8 @@ pub(crate) fn find_program(name: &OsStr) -> OsString {
         .into()
 }
 
-pub(crate) fn spawn(mut command: Command) -> io::Result<Child> {
-    command.spawn()
-}
-
 pub(crate) fn shell_status(status: ExitStatus) -> i32 {
     status.code().unwrap_or(1)
-}
-
-/// The console sends Ctrl+C to the server itself.
-pub(crate) fn has_had(_: &Child, _: i32, _: Option<&mut Line>) -> bool {
-    true
 }
 
 /// One process can't signal another.
