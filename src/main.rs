@@ -9,6 +9,8 @@ mod commands;
 mod export;
 mod input;
 mod machine;
+mod origin;
+mod proxy;
 mod run_id;
 mod sidecar;
 mod table;
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
 fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.command {
         None => sidecar::run(&args.sidecar),
+        Some(Command::Proxy(args)) => proxy::run(&args),
         Some(Command::Tool(tool)) => tool.run(),
     }
 }

@@ -1,49 +1,64 @@
-//! Carries the exporters' requests. It blocks, which suits the SDK's own export threads.
+//! Carries one exporter's requests. It blocks, which suits the SDK's own export threads.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
 use opentelemetry_http::{Bytes, HttpClient, HttpError, Request, Response};
-use parking_lot::Mutex;
-use ureq::tls::{RootCerts, TlsConfig};
+use opentelemetry_proto::tonic::collector::logs::v1::ExportLogsServiceResponse;
+use prost::Message;
+
+use super::report::Report;
+use super::settings::{Settings, Signal};
+use super::tls;
 
 /// The default of the OTLP specification.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
-type Complain = Box<dyn FnOnce(String) + Send>;
-
-#[derive(Clone)]
+#[derive(Debug)]
 pub(super) struct Transport {
     agent: ureq::Agent,
-    /// Taken at the first failure: a collector that stays down is news only once.
-    complain: Arc<Mutex<Option<Complain>>>,
+    signal: Signal,
+    /// The SDK adds the headers in the environment to each request, whomever they are meant for.
+    keeps_headers: bool,
+    report: Arc<Report>,
 }
 
 impl Transport {
-    pub(super) fn new(complain: impl FnOnce(String) + Send + 'static) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but builds in seconds"
-        )]
-        let crypto = rustls::crypto::ring::default_provider();
-        // Collectors are often behind a company's own authority, which only the system knows.
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(crypto));
+    pub(super) fn new(settings: &Settings<'_>, report: Arc<Report>) -> anyhow::Result<Self> {
+        let proxy = settings.collector.may_be_tunnelled().then(ureq::Proxy::try_from_env);
         let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
+            .tls_config(tls::config(settings)?)
             .timeout_global(Some(TIMEOUT))
             .http_status_as_error(false)
+            .user_agent(concat!("mcp-hush/", env!("CARGO_PKG_VERSION")))
             // Logs, and the collector's credentials, go to the configured address and no other.
+            .proxy(proxy.flatten())
             .max_redirects(0);
-        let complain: Complain = Box::new(complain);
-        Self { agent: config.build().into(), complain: Arc::new(Mutex::new(Some(complain))) }
+        let keeps_headers = settings.get("HEADERS").is_some();
+        Ok(Self { agent: config.build().into(), signal: settings.signal, keeps_headers, report })
     }
 
-    fn failed(&self, cause: impl fmt::Display) {
-        if let Some(complain) = self.complain.lock().take() {
-            complain(format!("can't export to the collector: {cause}; masking goes on"));
+    fn post(&self, request: Request<Bytes>) -> Result<Response<Bytes>, ureq::Error> {
+        let (mut head, body) = request.into_parts();
+        if !self.keeps_headers {
+            let describe_body = [CONTENT_TYPE, CONTENT_ENCODING].into_iter();
+            let kept =
+                describe_body.filter_map(|name| Some((name.clone(), head.headers.remove(name)?)));
+            head.headers = kept.collect();
+        }
+        let (head, mut body) = self.agent.run(Request::from_parts(head, &body[..]))?.into_parts();
+        Ok(Response::from_parts(head, body.read_to_vec()?.into()))
+    }
+
+    fn read_acknowledgement(&self, body: &[u8]) {
+        // The responses of both signals have the same layout.
+        let partial =
+            ExportLogsServiceResponse::decode(body).ok().and_then(|it| it.partial_success);
+        if let Some(partial) = partial.filter(|it| it.rejected_log_records > 0) {
+            let rejected = partial.rejected_log_records.unsigned_abs();
+            let log_records = if self.signal == Signal::Logs { rejected } else { 0 };
+            self.report.partly_rejected(log_records, &partial.error_message);
         }
     }
 }
@@ -51,18 +66,15 @@ impl Transport {
 #[async_trait::async_trait]
 impl HttpClient for Transport {
     async fn send_bytes(&self, request: Request<Bytes>) -> Result<Response<Bytes>, HttpError> {
-        let (head, body) = request.into_parts();
-        let reply = self.agent.run(Request::from_parts(head, &body[..]));
-        let (head, mut body) = reply.inspect_err(|error| self.failed(error))?.into_parts();
-        if !head.status.is_success() {
-            self.failed(format_args!("it answered {}", head.status));
-        }
-        Ok(Response::from_parts(head, body.read_to_vec()?.into()))
-    }
-}
-
-impl fmt::Debug for Transport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Transport").finish_non_exhaustive()
+        let reply = self.post(request);
+        self.report.attempted(match &reply {
+            Ok(reply) if reply.status().is_success() => {
+                self.read_acknowledgement(reply.body());
+                None
+            }
+            Ok(reply) => Some(format!("it answered {}", reply.status())),
+            Err(error) => Some(error.to_string()),
+        });
+        Ok(reply?)
     }
 }

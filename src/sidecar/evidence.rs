@@ -8,7 +8,6 @@ use mcp_hush_tower::{Hush, Policy};
 use parking_lot::Mutex;
 
 use super::explain::Explanations;
-use crate::args::GuardArgs;
 use crate::audit::{Audit, Destination};
 use crate::export::Export;
 use crate::table::counted;
@@ -19,7 +18,7 @@ const LAST_WORDS: Duration = Duration::from_millis(200);
 
 /// Does nothing, and starts no thread, unless an audit file or a collector is configured.
 #[derive(Clone, Default)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     audit: Option<Arc<Audit>>,
     export: Option<Arc<Export>>,
     explanations: Option<Arc<Explanations>>,
@@ -30,13 +29,13 @@ pub(super) struct Evidence {
 impl Evidence {
     /// Call this before the server starts, so that it never runs without the audit that was asked for.
     pub(super) fn start(
-        args: &GuardArgs,
+        explains: bool,
         audit: Option<&Destination>,
         server: &str,
         hush: &Hush,
     ) -> anyhow::Result<Self> {
         let evidence =
-            hush.with_engine(|engine| Self::open(args, audit, server, engine.policy()))?;
+            hush.with_engine(|engine| Self::open(explains, audit, server, engine.policy()))?;
         if let Some(explanations) = evidence.explanations.clone() {
             hush.on_event(move |event| explanations.add(event));
         }
@@ -46,23 +45,25 @@ impl Evidence {
         if let Some(export) = evidence.export.clone() {
             let counter = export.clone();
             hush.on_event(move |event| counter.count(event));
-            hush.on_log(move |log| export.logs.frame(log));
+            if export.has_logs() {
+                hush.on_log(move |log| export.frame(log));
+            }
         }
         Ok(evidence)
     }
 
     fn open(
-        args: &GuardArgs,
+        explains: bool,
         audit: Option<&Destination>,
         server: &str,
         policy: &Policy,
     ) -> anyhow::Result<Self> {
-        let mut evidence =
-            Self { explanations: args.explain.then(Arc::default), ..Self::default() };
+        let mut evidence = Self { explanations: explains.then(Arc::default), ..Self::default() };
         let messages = evidence.messages.clone();
         let complain = move |complaint| messages.lock().push(complaint);
         if let Some(endpoint) = policy.otlp_endpoint() {
-            evidence.export = Some(Export::start(endpoint, server, complain.clone())?.into());
+            evidence.export =
+                Some(Export::start(endpoint, server, policy, complain.clone())?.into());
         }
         if let Some(destination) = audit {
             let audit = Audit::open(destination, server, policy, complain)?;
@@ -71,23 +72,30 @@ impl Evidence {
         Ok(evidence)
     }
 
-    /// Takes the next piece of the server's stderr, masked.
-    pub(super) fn stderr(&self, masked: &[u8]) {
+    /// Takes masked lines of the server's console, or ones that were moved to stderr.
+    pub(super) fn console(&self, lines: &[u8]) {
         if let Some(export) = &self.export {
-            export.logs.stderr(masked);
+            export.console(lines);
         }
     }
 
-    /// Takes masked lines that were moved to stderr.
-    pub(super) fn moved(&self, lines: &[u8]) {
-        if let Some(export) = &self.export {
-            export.logs.moved(lines);
+    /// Notes that the server speaks MCP here. It is cheap enough to call for every message.
+    pub(crate) fn saw_traffic(&self) {
+        if let Some(audit) = &self.audit {
+            audit.saw_traffic();
         }
+    }
+
+    pub(super) fn exports_logs(&self) -> bool {
+        self.export.as_ref().is_some_and(|export| export.has_logs())
     }
 
     pub(super) fn policy_changed(&self, policy: &Policy) {
         if let Some(audit) = &self.audit {
             audit.policy_changed(policy);
+        }
+        if let Some(export) = &self.export {
+            export.policy_changed(policy);
         }
     }
 

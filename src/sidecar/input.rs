@@ -9,6 +9,7 @@ use mcp_hush_tower::LineBuffer;
 use mcp_hush_tower::frames::Handle;
 
 use super::platform::Standard;
+use super::silence::Silence;
 use super::source::Bell;
 
 /// A client that sends without reading mcp-hush's answers is held up past this many bytes of them.
@@ -16,8 +17,13 @@ const MOST_BACKLOG: usize = 64 * 1024;
 const BACKLOG_PAUSE: Duration = Duration::from_millis(10);
 
 /// Returns at the end of the client's input, which the server then sees too.
-pub(super) fn relay(mut server: ChildStdin, handle: &Handle, output: &Bell) -> anyhow::Result<()> {
-    let mut lines = LineBuffer::default();
+pub(super) fn relay(
+    mut server: ChildStdin,
+    handle: &Handle,
+    output: &Bell,
+    silence: &Silence,
+) -> anyhow::Result<()> {
+    let (mut lines, mut has_client) = (LineBuffer::default(), false);
     loop {
         // Input that can't be read any more has ended.
         let count = Standard::Input.read(lines.spare()?).unwrap_or(0);
@@ -29,7 +35,11 @@ pub(super) fn relay(mut server: ChildStdin, handle: &Handle, output: &Bell) -> a
         }
         // A server that has closed its input may still be writing, so the relay goes on.
         let _ = server.write_all(&forwarded);
+        has_client |= count > 0;
         if count == 0 {
+            if !has_client {
+                silence.note_no_client();
+            }
             return Ok(());
         }
         while has_answered && handle.backlog() > MOST_BACKLOG {

@@ -15,7 +15,7 @@ const LAUNCHERS: [&str; 10] =
 const PRELUDE: [&str; 10] =
     ["-y", "--yes", "-q", "--quiet", "-u", "-m", "-jar", "run", "-i", "--rm"];
 
-pub(super) fn of(command: &[OsString]) -> String {
+pub(crate) fn of(command: &[OsString]) -> String {
     let program = command.first().and_then(|program| Path::new(program).file_name());
     let program = program.unwrap_or_default().to_string_lossy();
     let stem = program.trim_end_matches(".exe").trim_end_matches(".cmd");

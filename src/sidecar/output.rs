@@ -10,6 +10,7 @@ use mcp_hush_tower::frames::{ConnectionLayer, Handle};
 use tower::{Layer, ServiceExt, service_fn};
 
 use super::platform::{Arrival, Standard};
+use super::silence::Silence;
 use super::source::Source;
 
 /// A run this long shows a busy server. Only then are the pipes widened, since the system limits
@@ -22,6 +23,7 @@ pub(super) fn relay(
     mut server: Source,
     layer: &ConnectionLayer,
     handle: &Handle,
+    silence: &Silence,
 ) -> anyhow::Result<()> {
     let write = |run: Cow<'_, [u8]>| std::future::ready(Standard::Output.write_all(&run));
     let mut service = layer.layer(service_fn(write));
@@ -35,6 +37,7 @@ pub(super) fn relay(
             Arrival::Nothing => &[],
             Arrival::End => break,
         };
+        silence.note_output(run);
         if run.len() >= BUSY_BYTES && !std::mem::replace(&mut is_widened, true) {
             server.widen();
             Standard::Output.widen();

@@ -20,3 +20,27 @@ fn a_forgotten_separator_gets_a_hint() {
 fn completions_know_the_subcommands() {
     Home::new().run(&["completions", "bash"]).exits(0).says("unwrap").says("--dry-run");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_never_speaks_on_stdio_gets_a_hint() {
+    let after =
+        |first: &str| Home::new().run(&["--", "sh", "-c", &format!("echo '{first}'; sleep 4")]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| after("listening on port 8000").says("use `mcp-hush proxy`"));
+        after(r#"{"jsonrpc":"2.0","id":1,"result":{}}"#).never_says("proxy");
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn explain_counts_each_change_with_its_rule_and_never_shows_a_value() {
+    use crate::rig::{Outcome, log};
+
+    let frames =
+        log("for ada@example.org".into()).repeat(3) + &log("a".into()).replace("info", "debug");
+    Outcome::of(&mut Home::new().command(&["--explain", "--", "cat"]), frames)
+        .says("mcp-hush: log: masked (email) at data (3 times)\n")
+        .says("mcp-hush: log: dropped (level): below the client's level")
+        .never_says("ada");
+}

@@ -13,8 +13,8 @@ use crate::all_clients::Header;
 
 /// The headers in one generation of the cache. An index is up to 150 times the size of its text.
 const GENERATION_BYTES: usize = 128 * 1024;
-/// Even the shortest header has an index as large as one of this size.
-const LEAST_BYTES: usize = 64;
+/// A shorter header counts as this long. It is quick to index again, and its index isn't small.
+const LEAST_BYTES: usize = 512;
 
 /// The headers of a request that may hold secrets.
 pub(super) type SecretHeaders = Arc<[Header]>;

@@ -4,7 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::process::{ExitStatusExt, parent_id};
 use std::process::{Child, ExitStatus};
 
-use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getpgid, getpgrp, getrlimit, kill_process, setrlimit,
+};
 use signal_hook::consts::{SIGKILL, SIGTERM};
 
 /// The process that started this one.
@@ -47,4 +49,14 @@ pub(crate) fn terminate(id: u32) {
 
 pub(crate) fn kill(id: u32) {
     signal(id, SIGKILL);
+}
+
+/// Lets this process open as many files as it may, within reason, and returns how many that is.
+pub(crate) fn raise_file_limit() -> u64 {
+    // macOS refuses more than this, whatever its hard limit says.
+    const ENOUGH: u64 = if cfg!(target_os = "macos") { 10_240 } else { 65_536 };
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let (current, wanted) = (current.unwrap_or(u64::MAX), maximum.unwrap_or(ENOUGH).min(ENOUGH));
+    let raise = || setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    if current < wanted && raise().is_ok() { wanted } else { current }
 }

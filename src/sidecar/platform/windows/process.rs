@@ -68,3 +68,8 @@ pub(crate) fn kill(id: u32) {
         doomed.extend(tree.children(&process).filter(|child| !child.is_graphical()));
     }
 }
+
+/// Windows has no such limit on sockets.
+pub(crate) fn raise_file_limit() -> u64 {
+    u64::MAX
+}

@@ -1,0 +1,100 @@
+//! The few headers that a proxy must read or change.
+
+use http::header::{CONNECTION, HOST, LOCATION, ORIGIN};
+use http::{HeaderMap, HeaderName, HeaderValue};
+
+use crate::origin::Origin;
+
+/// Removes the headers that describe one connection (RFC 9110, section 7.6.1), all but
+/// `Transfer-Encoding`, which hyper needs to frame a request's body as it came.
+pub(super) fn remove_hop_by_hop(headers: &mut HeaderMap) {
+    let is_hop_by_hop = |name: &&HeaderName| {
+        matches!(
+            name.as_str(),
+            "connection"
+                | "keep-alive"
+                | "proxy-authenticate"
+                | "proxy-authorization"
+                | "proxy-connection"
+                | "te"
+                | "upgrade"
+        )
+    };
+    let listed =
+        headers.get_all(CONNECTION).iter().flat_map(|it| it.as_bytes().split(|byte| *byte == b','));
+    let listed = listed.filter_map(|name| HeaderName::from_bytes(name.trim_ascii()).ok());
+    let names: Vec<_> = headers.keys().filter(is_hop_by_hop).cloned().chain(listed).collect();
+    for name in names {
+        headers.remove(name);
+    }
+}
+
+/// Whether a request is addressed to this machine, and comes from no other site's page. Otherwise
+/// a page could reach a listener on loopback, directly or by rebinding its own name.
+pub(super) fn is_local(headers: &HeaderMap) -> bool {
+    let is_loopback = |name: HeaderName, scheme: &str| {
+        headers.get_all(name).iter().all(|value| {
+            let origin =
+                value.to_str().ok().and_then(|text| Origin::of(&format!("{scheme}{text}")));
+            origin.is_some_and(|origin| origin.is_loopback())
+        })
+    };
+    is_loopback(HOST, "http://") && is_loopback(ORIGIN, "")
+}
+
+/// Whether an `Accept` or a `Content-Type` names an event stream.
+pub(super) fn names_events(value: &HeaderValue) -> bool {
+    const EVENTS: &[u8] = b"text/event-stream";
+    value.as_bytes().windows(EVENTS.len()).any(|text| text.eq_ignore_ascii_case(EVENTS))
+}
+
+/// Makes a `Location` on the upstream relative, so that it leads to the proxy under any name.
+pub(super) fn relocate(headers: &mut HeaderMap, upstream: &Origin) {
+    let relative =
+        headers.get(LOCATION).and_then(|location| relative(location.as_bytes(), upstream));
+    if let Some(relative) = relative {
+        headers.insert(LOCATION, relative);
+    }
+}
+
+fn relative(url: &[u8], upstream: &Origin) -> Option<HeaderValue> {
+    let host = memchr::memmem::find(url, b"//")? + 2;
+    let length = url[host..].iter().take_while(|byte| !b"/?#".contains(byte)).count();
+    let (start, rest) = url.split_at(host + length);
+    let start = str::from_utf8(start).ok()?;
+    let origin = match start.starts_with("//") {
+        true => Origin::of(&format!("{}:{start}", upstream.scheme())),
+        false => Origin::of(start),
+    };
+    origin.filter(|origin| origin.is_same_place(upstream))?;
+    let lead: &[u8] = match rest {
+        // Two slashes would name another host.
+        [b'/', b'/' | b'\\', ..] => b"/.",
+        [b'/', ..] => b"",
+        _ => b"/",
+    };
+    HeaderValue::from_bytes(&[lead, rest].concat()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_location_on_the_upstream_is_made_relative() {
+        let upstream = Origin::of("http://127.0.0.1:8000").unwrap();
+        for (location, expected) in [
+            ("http://127.0.0.1:8000/mcp/?a=//b#c", Some("/mcp/?a=//b#c")),
+            ("HTTP://localhost:8000?a", Some("/?a")),
+            ("//0.0.0.0:8000", Some("/")),
+            ("http://127.0.0.1:8000//example.org", Some("/.//example.org")),
+            ("http://127.0.0.1:80001/", None),
+            ("http://127.0.0.1:3000/callback", None),
+            ("http://127.0.0.1:8000@example.org/", None),
+            ("/login?next=http://127.0.0.1:8000/", None),
+        ] {
+            let relative = relative(location.as_bytes(), &upstream);
+            assert_eq!(relative.as_ref().map(|it| it.to_str().unwrap()), expected, "{location}");
+        }
+    }
+}

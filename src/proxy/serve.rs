@@ -1,0 +1,187 @@
+//! Takes connections, serves them on a few threads, and lets them finish at the end.
+
+use std::convert::Infallible;
+use std::future::pending;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{io, thread};
+
+use http::header::CONTENT_TYPE;
+use http::{Method, Request, Response};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use mcp_hush_tower::http::HttpLayer;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::{Builder, Handle, Runtime};
+use tokio::sync::{Semaphore, watch};
+use tokio::time::{Instant, sleep, timeout};
+use tower::{Layer, Service};
+
+use super::bodies::Download;
+use super::connector::Connector;
+use super::forward::{BUFFER_BYTES, Forwarder, Route};
+use super::headers;
+use super::listener::Listener;
+
+/// How long requests get to finish at the end. Kubernetes kills after 30 s.
+const DRAIN_TIME: Duration = Duration::from_secs(20);
+/// For a request's headers, and for an idle connection's next request. It is longer than the 60 s for
+/// which load balancers commonly keep one.
+const HEADER_TIME: Duration = Duration::from_secs(75);
+const MOST_CONNECTIONS: u64 = 10_000;
+/// Open files that are left for the console, the audit, the threads and refusals.
+const SPARE_FILES: u64 = 96;
+/// Connections past the limit that are told so at one time. Any more are just closed.
+const MOST_REFUSALS: usize = 16;
+const MOST_THREADS: usize = 8;
+/// Between attempts to reach a server that is starting, or to accept after a failure.
+const PAUSE: Duration = Duration::from_millis(20);
+/// A server that takes longer to start is mentioned.
+const START_TIME: Duration = Duration::from_secs(5);
+
+const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\
+                      content-type: text/plain\r\n\r\nmcp-hush: too many open connections\n";
+
+pub(super) struct Front {
+    pub(super) listener: Listener,
+    pub(super) connector: Connector,
+    pub(super) route: Arc<Route>,
+    /// How many files the process may have open.
+    pub(super) files: u64,
+    pub(super) awaits_upstream: bool,
+    pub(super) stopping: watch::Receiver<bool>,
+}
+
+/// A thread with a runtime and upstream connections of its own, so that a request wakes no other.
+#[derive(Clone)]
+struct Worker {
+    runtime: Handle,
+    layer: HttpLayer,
+    forwarder: Arc<Forwarder>,
+    stopping: watch::Receiver<bool>,
+}
+
+fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+impl Front {
+    /// Returns once it has been told to stop, and its connections have ended or had their time.
+    pub(super) fn serve(self) -> anyhow::Result<()> {
+        let layer = self.route.hush.http();
+        let start_worker = |_| {
+            let runtime = runtime()?;
+            let forwarder = Arc::new(Forwarder::new(self.route.clone(), self.connector.clone()));
+            let (layer, stopping) = (layer.clone(), self.stopping.clone());
+            let worker = Worker { runtime: runtime.handle().clone(), layer, forwarder, stopping };
+            thread::Builder::new().spawn(move || runtime.block_on(pending::<()>())).map(|_| worker)
+        };
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let workers = (0..threads).map(start_worker).collect::<io::Result<Vec<_>>>()?;
+        runtime()?.block_on(self.run(&workers))
+    }
+
+    async fn run(self, workers: &[Worker]) -> anyhow::Result<()> {
+        let Self { listener, route, files, awaits_upstream, mut stopping, .. } = self;
+        // Each connection has another to the upstream.
+        let most = (files.saturating_sub(SPARE_FILES) / 2).clamp(1, MOST_CONNECTIONS) as usize;
+        let room = Arc::new(Semaphore::new(most));
+        let serve = async {
+            if awaits_upstream {
+                await_upstream(&route).await;
+            }
+            let address = listener.address;
+            let listener = listener.listen()?;
+            route.aside.say(format_args!("listening on http://{address}"));
+            accept(listener, workers, &room).await;
+            anyhow::Ok(())
+        };
+        tokio::select! {
+            failure = serve => failure?,
+            _ = stopping.wait_for(|stop| *stop) => {}
+        }
+        if timeout(DRAIN_TIME, room.acquire_many(most as u32)).await.is_err() {
+            let (open, time) = (most - room.available_permits(), DRAIN_TIME.as_secs());
+            route
+                .aside
+                .say(format_args!("cutting off the requests still open after {time} s: {open}"));
+        }
+        Ok(())
+    }
+}
+
+async fn await_upstream(route: &Route) {
+    let (upstream, mut mention) = (&route.upstream, Some(Instant::now() + START_TIME));
+    while TcpStream::connect((upstream.bare_host(), upstream.port)).await.is_err() {
+        if mention.take_if(|due| *due <= Instant::now()).is_some() {
+            route.aside.say(format_args!("still waiting for the server to listen on {upstream}"));
+        }
+        sleep(PAUSE).await;
+    }
+}
+
+async fn accept(listener: TcpListener, workers: &[Worker], room: &Arc<Semaphore>) {
+    let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
+    for worker in workers.iter().cycle() {
+        let Ok((stream, _)) = listener.accept().await else {
+            sleep(PAUSE).await;
+            continue;
+        };
+        if let Ok(place) = room.clone().try_acquire_owned() {
+            let (its_worker, stream) = (worker.clone(), stream.into_std());
+            worker.runtime.spawn(async move {
+                its_worker.serve(TcpStream::from_std(stream?)?).await;
+                drop(place);
+                io::Result::Ok(())
+            });
+        } else if let Ok(place) = refusals.clone().try_acquire_owned() {
+            tokio::spawn(async {
+                (timeout(Duration::from_secs(1), turn_away(stream)).await, drop(place))
+            });
+        }
+    }
+}
+
+/// Closing with the request unread would reset the connection, and the client might miss the reply.
+async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
+    stream.write_all(BUSY).await?;
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+}
+
+impl Worker {
+    async fn serve(self, stream: TcpStream) {
+        let Self { layer, forwarder, stopping, .. } = &self;
+        let answer = |request: Request<Incoming>| async move {
+            let listens = request.method() == Method::GET
+                || request
+                    .headers()
+                    .get("mcp-method")
+                    .is_some_and(|it| it == "subscriptions/listen");
+            let forward = |request| async { Ok::<_, Infallible>(forwarder.forward(request).await) };
+            let (head, body) =
+                layer.layer(tower::service_fn(forward)).call(request).await?.into_parts();
+            let is_endless =
+                listens && head.headers.get(CONTENT_TYPE).is_some_and(headers::names_events);
+            let body = Download::new(body, is_endless.then(|| stopping.clone()));
+            Ok::<_, Infallible>(Response::from_parts(head, body))
+        };
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEADER_TIME)
+            .max_buf_size(BUFFER_BYTES)
+            .serve_connection(TokioIo::new(stream), hyper::service::service_fn(answer));
+        let (mut connection, mut stopping) = (pin!(connection), stopping.clone());
+        // hyper has answered a malformed request itself, and a client's leaving is no news.
+        tokio::select! {
+            biased;
+            _ = &mut connection => return,
+            _ = stopping.wait_for(|stop| *stop) => {}
+        }
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
+}
