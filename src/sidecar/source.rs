@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use super::platform::{self, Arrival, Pipe, PipeEnd};
 
 /// After the server's exit, how long in all to wait on an empty pipe for a helper's last words.
-const GRACE: Duration = Duration::from_millis(100);
+/// On Windows a pipe also looks empty while the thread that reads it waits for its turn.
+const GRACE: Duration = Duration::from_millis(if cfg!(windows) { 1000 } else { 100 });
 /// More than a pipe can hold, so what comes after this many bytes isn't the server's.
 const MOST_AFTER_EXIT: usize = 4 * 1024 * 1024;
 

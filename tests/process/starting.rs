@@ -9,6 +9,7 @@ tests! {
     arguments_stay_text,
     the_servers_status_is_the_sidecars,
     a_missing_program_gives_127,
+    all_that_the_server_wrote_before_its_exit_arrives,
     the_end_of_input_reaches_the_server_which_may_still_answer,
 }
 
@@ -51,4 +52,10 @@ fn a_missing_program_gives_127() {
 fn the_end_of_input_reaches_the_server_which_may_still_answer() {
     let outcome = Outcome::of(&mut Home::new().command(&wrapped(&["echo", "ready"])), "").exits(0);
     assert_eq!((outcome.stdout.trim_end(), outcome.stderr.as_str()), (READY, ""));
+}
+
+fn all_that_the_server_wrote_before_its_exit_arrives() {
+    let frames = format!("{READY}\n").repeat(20_000);
+    let outcome = Outcome::of(&mut Home::new().command(&wrapped(&["echo"])), &frames).exits(0);
+    assert!(outcome.stdout == frames, "{} of {} bytes", outcome.stdout.len(), frames.len());
 }

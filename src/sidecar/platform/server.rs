@@ -64,7 +64,7 @@ impl Server {
 
     pub(crate) fn kill(&mut self) {
         if self.is_running() {
-            process::kill(self.child.id());
+            super::kill(self.child.id());
         }
     }
 

@@ -27,7 +27,7 @@ impl Watchdog {
         Ok(Self { child, line })
     }
 
-    pub(super) fn watch(mut self, server: &Child) -> io::Result<Self> {
+    pub(super) fn watch(self, server: &Child) -> io::Result<Self> {
         self.line.writer().write_all(&server.id().to_ne_bytes())?;
         Ok(self)
     }
