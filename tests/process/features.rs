@@ -1,17 +1,20 @@
 //! One pass through each feature that depends on the system's files, paths or sockets.
 
 use std::fs;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::puppet::{self, PUPPET, wrapped};
-use crate::rig::{Home, Outcome, log};
+use crate::puppet::{self, PUPPET, is_alive, wrapped};
+use crate::rig::{Home, Outcome, log, token, wait_for};
 use crate::session::Session;
 
 tests! {
     two_runs_share_an_audit_file_that_a_report_can_read_meanwhile,
     a_policy_is_reloaded_when_it_is_rewritten_or_replaced,
     a_wrapped_entry_starts_its_server_and_unwraps_to_what_it_was,
+    the_proxy_guards_a_server_that_it_starts,
 }
 
 fn echoing(home: &Home, flags: &[&str]) -> Session {
@@ -65,4 +68,28 @@ fn a_wrapped_entry_starts_its_server_and_unwraps_to_what_it_was() {
 
     home.run(&["unwrap", "my client/config.json"]).exits(0);
     assert_eq!(home.read("my client/config.json"), config);
+}
+
+fn the_proxy_guards_a_server_that_it_starts() {
+    let home = Home::new();
+    let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let flags = ["proxy", "--listen", "127.0.0.1:0", "--upstream", &format!("http://{free}")];
+    let server = wrapped(&["name", "server", "serve", &free]);
+    let mut proxy = Session::spawn(&mut home.command(&[&flags[..], &server].concat()));
+    let stderr = proxy.stderr();
+    let address = std::iter::repeat_with(|| stderr.line())
+        .find_map(|line| line.strip_prefix("mcp-hush: listening on http://").map(String::from))
+        .unwrap();
+
+    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).to_string() + "\n";
+    let head = format!("POST /mcp HTTP/1.1\r\nhost: {address}\r\ncontent-length: {}", body.len());
+    let (mut client, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(client, "{head}\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n{body}")
+        .unwrap();
+    client.read_to_string(&mut reply).unwrap();
+    assert!(reply.contains("refused [REDACTED:") && !reply.contains(&token()), "{reply}");
+
+    assert!(is_alive(&home, "server"));
+    proxy.process.kill().unwrap();
+    wait_for(|| !is_alive(&home, "server"));
 }
