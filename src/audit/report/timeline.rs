@@ -73,10 +73,11 @@ mod tests {
 
     #[test]
     fn widening_keeps_every_finding_in_its_own_day() {
-        let mut timeline = Timeline::default();
+        let (mut timeline, mut one) = (Timeline::default(), Sum::default());
+        one.masked = 1;
         for hour in 0..24 * 30 {
             let time = Timestamp::from_second(hour * 3600 + 59).unwrap();
-            timeline.add(time, &Sum { masked: 1, ..Sum::default() });
+            timeline.add(time, &one);
         }
         let bars = timeline.bars();
         assert_eq!((timeline.step().as_str(), bars.len()), ("1 day", 30));
