@@ -53,6 +53,27 @@ fn a_field_that_ever_held_a_credential_is_left_out_by_every_route() {
 }
 
 #[test]
+fn an_entry_never_covers_a_logger_or_an_event_that_was_not_seen() {
+    let seen = [
+        log_of("Weather Server", json!("started")),
+        log_of("say \"hi\" #1", json!({"event": "User Login", "note": "a"})),
+        log(json!({"note": "a"})),
+    ];
+    let odd = [log_of("*", json!("started")), log_of(&token(), json!("started"))];
+    let draft = learn(seen.concat() + &odd.concat()).exits(0).says("no entry for 2 logs").stdout;
+    for frame in &seen {
+        assert_eq!(under(&draft, frame).get("payload_omitted"), None, "{draft}");
+    }
+    for unseen in [
+        log_of("patients", json!("has diabetes")),
+        log_of("patients", json!({"note": "has diabetes"})),
+        log_of("say \"hi\" #1", json!({"event": "visit", "note": "has diabetes"})),
+    ] {
+        assert_eq!(under(&draft, &unseen), json!({"payload_omitted": true}), "{draft}");
+    }
+}
+
+#[test]
 fn captures_are_read_as_people_save_them() {
     let frame = log(json!({"event": "sync", "rows": 3}));
     let (plain, line) = (learn(&frame).exits(0).stdout, frame.trim_end());

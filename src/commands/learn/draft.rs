@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
+use mcp_hush_detect::{MASK_OPENING, OMITTED};
 use serde_json::Value;
 
 use crate::table::counted;
@@ -26,16 +27,17 @@ pub(super) struct Draft {
     /// The detectors whose masks mean that a field held a credential.
     credential_ids: BTreeSet<String>,
     entries: BTreeMap<Selector, Entry>,
-    /// Whether a field or an entry was left out for its name or for lack of room.
+    /// Whether a field was left out for its name or for lack of room.
     pub(super) is_incomplete: bool,
+    /// Logs that got no entry, for their logger or event or for lack of room.
+    pub(super) skipped_logs: u64,
 }
 
-/// The first match wins and an absent glob matches all, so the order puts those last.
+/// An absent glob would match every log, so a log without a logger or an event gets an empty one.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Selector {
-    absent: usize,
-    logger: Option<String>,
-    event: Option<String>,
+    logger: String,
+    event: String,
 }
 
 #[derive(Default)]
@@ -58,21 +60,20 @@ enum Held {
 impl Draft {
     pub(super) fn new(credential_detectors: impl Iterator<Item = String>) -> Self {
         let credential_ids = credential_detectors.collect();
-        Self { credential_ids, entries: BTreeMap::new(), is_incomplete: false }
+        Self { credential_ids, entries: BTreeMap::new(), is_incomplete: false, skipped_logs: 0 }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.entries.is_empty() && self.skipped_logs == 0
     }
 
     /// Takes a log after cleaning, so that no name in the draft can be a secret.
     pub(super) fn add(&mut self, logger: Option<&str>, data: &Value) {
-        let name = |name: Option<&str>| name.filter(|it| is_name(it)).map(str::to_owned);
-        let (logger, event) = (name(logger), name(data["event"].as_str()));
-        let absent = usize::from(logger.is_none()) + usize::from(event.is_none());
-        let selector = Selector { absent, logger, event };
-        if self.entries.len() >= MAX_ENTRIES && !self.entries.contains_key(&selector) {
-            self.is_incomplete = true;
+        let (logger, event) = (logger.unwrap_or(""), data["event"].as_str().unwrap_or(""));
+        let selector = Selector { logger: logger.into(), event: event.into() };
+        let has_room = self.entries.len() < MAX_ENTRIES || self.entries.contains_key(&selector);
+        if !(has_room && is_label(logger) && is_label(event)) {
+            self.skipped_logs += 1;
             return;
         }
         let mut entry = self.entries.remove(&selector).unwrap_or_default();
@@ -113,11 +114,11 @@ impl Draft {
     }
 
     fn held_in(&self, text: &str) -> Held {
-        let masks = text.split(mcp_hush_detect::MASK_OPENING).skip(1).map(|rest| {
+        let masks = text.split(MASK_OPENING).skip(1).map(|rest| {
             let detector = rest.split([':', ']']).next().unwrap_or(rest);
             if self.credential_ids.contains(detector) { Held::Credential } else { Held::Masked }
         });
-        let payload = text.contains(mcp_hush_detect::OMITTED).then_some(Held::Payload);
+        let payload = text.contains(OMITTED).then_some(Held::Payload);
         masks.chain(payload).max().unwrap_or(Held::Plain)
     }
 }
@@ -138,14 +139,10 @@ impl fmt::Display for Draft {
         f.write_str(HEADER)?;
         for (selector, entry) in &self.entries {
             writeln!(f, "    # {}", counted(entry.logs, "log"))?;
-            let mut bullet = '-';
-            for (key, name) in [("logger", &selector.logger), ("event", &selector.event)] {
-                let Some(name) = name else { continue };
-                writeln!(f, "    {bullet} {key}: {}", quoted(name))?;
-                bullet = ' ';
-            }
+            writeln!(f, "    - logger: {}", quoted(&selector.logger))?;
+            writeln!(f, "      event: {}", quoted(&selector.event))?;
             let keeps_any = entry.paths.values().any(|&held| held <= Held::Masked);
-            writeln!(f, "    {bullet} keep:{}", if keeps_any { "" } else { " []" })?;
+            writeln!(f, "      keep:{}", if keeps_any { "" } else { " []" })?;
             for (path, held) in &entry.paths {
                 let path = quoted(path);
                 match held {
@@ -162,7 +159,14 @@ impl fmt::Display for Draft {
     }
 }
 
-/// Whether text reads as a name, with nothing that has a meaning in a glob.
+/// Whether a glob can stand for this logger or event and for nothing else.
+fn is_label(text: &str) -> bool {
+    let is_odd = |c: char| c.is_control() || "*?\u{2028}\u{2029}\u{fffe}\u{ffff}".contains(c);
+    let is_cleaned = [MASK_OPENING, OMITTED].iter().any(|marker| text.contains(marker));
+    text.len() <= MAX_NAME_BYTES && !text.contains(is_odd) && !is_cleaned
+}
+
+/// Whether text reads as a field's name, with nothing that has a meaning in a glob.
 fn is_name(text: &str) -> bool {
     let fits = |c: char| c.is_alphanumeric() || "_-@$./:".contains(c);
     (1..=MAX_NAME_BYTES).contains(&text.len()) && text.chars().all(fits)
@@ -172,7 +176,8 @@ fn is_name(text: &str) -> bool {
 fn quoted(name: &str) -> String {
     const WORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
     let is_plain = name.starts_with(char::is_alphabetic)
-        && !name.contains([':', '['])
+        && is_name(name)
+        && !name.contains(':')
         && !WORDS.contains(&name.to_lowercase().as_str());
-    if is_plain { name.to_owned() } else { format!("\"{name}\"") }
+    if is_plain { name.to_owned() } else { Value::from(name).to_string() }
 }

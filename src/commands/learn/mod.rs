@@ -69,6 +69,13 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         "found no `{METHOD}` frames; a capture has one frame on each line, as \
          `jq -c` writes it"
     );
+    if draft.skipped_logs > 0 {
+        terminal::say(format_args!(
+            "the draft has no entry for {}, and so omits them: their logger or event looks like \
+             data or holds * or ?, or there are too many kinds",
+            counted(draft.skipped_logs, "log")
+        ));
+    }
     if draft.is_incomplete {
         terminal::say(
             "some fields were left out: their names look like data, or there are too many",
