@@ -12,10 +12,9 @@ use jiff::Timestamp;
 use mcp_hush_tower::{Hush, Mode, Policy, System};
 
 use crate::audit::Destination;
-use choice::Choice;
-pub(crate) use choice::{choose, expand_home};
+pub(crate) use choice::{Choice, choose, expand_home};
 use schedule::Schedule;
-pub(crate) use schedule::check_exceptions;
+pub(crate) use schedule::{check_exceptions, in_force};
 use watch::Watch;
 
 pub(crate) struct ActivePolicy {
@@ -103,7 +102,7 @@ fn destinations(policy: &Policy) -> (Option<&Path>, Option<&str>) {
 }
 
 /// Whoever reads the logs should know when less may be masked than they expect.
-fn cautions(policy: &Policy) -> Vec<String> {
+pub(crate) fn cautions(policy: &Policy) -> Vec<String> {
     let exception = policy.applied_exception().map(|exception| {
         format!("the policy's entry for `{}` applies{}", exception.name(), until(exception.until()))
     });

@@ -46,6 +46,15 @@ impl Schedule {
     }
 }
 
+/// The policy that `server` would start under now.
+pub(crate) fn in_force(
+    policy: Policy,
+    server: &str,
+    sources: &dyn Sources,
+) -> Result<Policy, PolicyError> {
+    Ok(Schedule::new(policy, server, sources)?.0)
+}
+
 /// Gives the policy back if it works for every server. A sidecar compiles only its own entries.
 pub(crate) fn check_exceptions(
     policy: Policy,

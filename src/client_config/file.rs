@@ -1,59 +1,89 @@
-//! Reads a configuration file, and replaces it in one step.
+//! Reads a configuration file, and writes it back.
 
-use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::fs::{self, OpenOptions};
+use std::io::{Read, Seek, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::tree::Syntax;
+use super::entry::Entry;
+use super::places::Place;
+use super::project::Project;
+use super::servers::{self, Server};
+use super::syntax::Syntax;
+use super::tree::Node;
 
 const BOM: &str = "\u{feff}";
 
 pub(crate) struct ConfigFile {
-    /// With links resolved, so that a link into a dotfiles folder stays a link.
     path: PathBuf,
-    syntax: Syntax,
+    /// A file that was found, not named, may be about other things than servers.
+    must_list_servers: bool,
     content: String,
+    root: Node,
+    pub(super) syntax: Syntax,
+    /// Nothing for a user-level file.
+    pub(super) project: Option<Project>,
 }
 
 impl ConfigFile {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        let syntax = if is_toml { Syntax::Toml } else { Syntax::Json };
-        let path = fs::canonicalize(path)?;
-        Ok(Self { content: fs::read_to_string(&path)?, path, syntax })
+    pub(crate) fn read(Place { path, client }: &Place) -> Result<Self> {
+        let content = String::from_utf8(fs::read(path)?).ok();
+        let content = content.context("it isn't UTF-8, which clients expect; save it as that")?;
+        let syntax = Syntax::of(path);
+        Ok(Self {
+            path: path.clone(),
+            must_list_servers: client.is_none(),
+            root: syntax.parse(without_bom(&content))?,
+            content,
+            syntax,
+            project: Project::of(path),
+        })
     }
 
     pub(crate) fn text(&self) -> &str {
-        self.content.strip_prefix(BOM).unwrap_or(&self.content)
+        without_bom(&self.content)
     }
 
-    pub(super) fn syntax(&self) -> Syntax {
-        self.syntax
+    pub(crate) fn servers(&self) -> Result<Vec<Server<'_>>> {
+        match servers::find(&self.root, self.text())? {
+            None if self.must_list_servers && self.text().trim().is_empty() => bail!("it is empty"),
+            None if self.must_list_servers => bail!("it lists no MCP servers"),
+            servers => Ok(servers.unwrap_or_default()),
+        }
     }
 
-    /// A client that reads the file meanwhile sees all of the old text or all of the new.
+    /// Where the client starts this entry's server, if that can be told.
+    pub(crate) fn folder_of(&self, entry: &Entry<'_>) -> Option<PathBuf> {
+        self.project.as_ref()?.folder_of(entry)
+    }
+
+    /// Writes into the file itself, which alone keeps its owner, ACLs and links on every system.
     pub(crate) fn replace(&self, text: &str) -> Result<()> {
-        let old = fs::metadata(&self.path)?;
-        ensure!(!old.permissions().readonly(), "it is read-only");
-        let folder = self.path.parent().context("it is not a file")?;
-        let mut new = tempfile::NamedTempFile::new_in(folder).context("can't write beside it")?;
-        if self.content.starts_with(BOM) {
-            new.write_all(BOM.as_bytes())?;
-        }
-        new.write_all(text.as_bytes())?;
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            fchown(new.as_file(), Some(old.uid()), Some(old.gid()))
-                .context("can't keep its owner")?;
-        }
-        new.as_file().set_permissions(old.permissions())?;
-        new.as_file().sync_all()?;
+        ensure!(!fs::metadata(&self.path)?.permissions().readonly(), "it is read-only");
+        let mut file = OpenOptions::new().read(true).write(true).open(&self.path)?;
+        let mut old = Vec::new();
+        file.read_to_end(&mut old)?;
         // Some clients keep their state in this file and save it often.
-        ensure!(fs::read(&self.path)? == self.content.as_bytes(), "it just changed; try again");
-        new.persist(&self.path)?;
-        Ok(())
+        ensure!(old == self.content.as_bytes(), "it just changed; try again");
+
+        // The file is valid after each step, since blank lines mean nothing. A full disk stops the
+        // first, before anything is overwritten.
+        let mut new = [&self.content[..self.content.len() - self.text().len()], text].concat();
+        let length = new.len();
+        let room = "\n".repeat(length.saturating_sub(old.len()));
+        if let Err(error) = file.write_all(room.as_bytes()).and_then(|()| file.sync_all()) {
+            file.set_len(old.len() as u64)?;
+            return Err(error.into());
+        }
+        new += &"\n".repeat(old.len().saturating_sub(length));
+        file.rewind()?;
+        file.write_all(new.as_bytes())?;
+        file.set_len(length as u64)?;
+        Ok(file.sync_all()?)
     }
+}
+
+fn without_bom(content: &str) -> &str {
+    content.strip_prefix(BOM).unwrap_or(content)
 }

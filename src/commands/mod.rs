@@ -7,6 +7,7 @@ pub(crate) mod filter;
 pub(crate) mod learn;
 pub(crate) mod report;
 pub(crate) mod schema;
+pub(crate) mod status;
 pub(crate) mod verify;
 pub(crate) mod wrap;
 
@@ -26,10 +27,12 @@ pub(crate) enum Tool {
     Learn(learn::Args),
     /// Examine a server as a client would, bare and wrapped
     Verify(verify::Args),
-    /// Put the sidecar in front of every local server in a client's configuration
+    /// Put the sidecar in front of every local server that clients start
     Wrap(wrap::WrapArgs),
-    /// Take the sidecar out of a client's configuration again
+    /// Take the sidecar out of clients' configurations again
     Unwrap(wrap::Target),
+    /// List every client's servers, and whether each is guarded
+    Status(status::Args),
     /// Summarise audit files, and check that they are intact
     Report(report::Args),
     /// Print the JSON Schema of a policy file, for editors
@@ -48,6 +51,7 @@ impl Tool {
             Self::Verify(args) => verify::run(&args),
             Self::Wrap(args) => wrap::wrap(&args),
             Self::Unwrap(args) => wrap::unwrap(&args),
+            Self::Status(args) => status::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Schema => schema::run(),
             Self::Completions(args) => completions::run(&args),

@@ -1,23 +1,26 @@
 //! `mcp-hush wrap` and `mcp-hush unwrap`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use mcp_hush_core::{Policy, Sources};
-use mcp_hush_tower::System;
+use mcp_hush_core::Policy;
 
-use crate::client_config::{ConfigFile, Goal, Outcome, Sidecar};
-use crate::terminal::{self, DIM, GOOD, WARN, printable};
+use crate::active_policy::{check_exceptions, choose, expand_home};
+use crate::client_config::{
+    BARE_NAME, ClientEnvironment, ConfigFile, Goal, Options, Outcome, Place, work_tree,
+};
+use crate::terminal::{self, BAD, DIM, GOOD, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  mcp-hush wrap .vscode/mcp.json --dry-run
-  mcp-hush wrap ~/.codex/config.toml --policy policy.yaml --audit audit.jsonl
+  mcp-hush wrap --dry-run
+  mcp-hush wrap .mcp.json --policy hush.yaml
 
-Wrapping again changes only the options that are given.")]
+Wrapping again changes only the options that are given. In a project's file under Git, it writes
+no path of this machine.")]
 pub(crate) struct WrapArgs {
     #[command(flatten)]
     target: Target,
@@ -31,20 +34,21 @@ pub(crate) struct WrapArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// The client's configuration: JSON, JSON with comments, or TOML
-    config: PathBuf,
+    /// Clients' configurations: JSON, TOML or YAML [default: every client's user-level file]
+    #[arg(value_name = "CONFIG")]
+    configs: Vec<PathBuf>,
     /// Say what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
 }
 
 pub(crate) fn wrap(args: &WrapArgs) -> Result<ExitCode> {
-    let sidecar = Sidecar {
-        program: absolute(&std::env::current_exe().context("can't tell where mcp-hush is")?)?,
+    check_policy(args.policy.as_deref())?;
+    let options = Options {
         policy: args.policy.as_deref().map(policy_argument).transpose()?,
         audit: args.audit.as_deref().map(audit_argument).transpose()?,
     };
-    apply(&args.target, &Goal::Wrapped(sidecar))
+    apply(&args.target, &Goal::Wrapped(options))
 }
 
 pub(crate) fn unwrap(target: &Target) -> Result<ExitCode> {
@@ -52,8 +56,13 @@ pub(crate) fn unwrap(target: &Target) -> Result<ExitCode> {
 }
 
 /// A bad policy would stop every server, so it is refused here, where someone is looking.
-fn policy_argument(name: &Path) -> Result<String> {
-    let policy = Policy::load(name, &ClientEnvironment)?;
+fn check_policy(option: Option<&Path>) -> Result<()> {
+    let choice = choose(option, &ClientEnvironment)?;
+    if choice.is_overruled {
+        let managed = choice.source.display();
+        terminal::say(format_args!("{managed} is locked, so this machine will ignore --policy"));
+    }
+    let policy = check_exceptions(choice.policy, &ClientEnvironment)?;
     policy.audit_file().map(audit_argument).transpose()?;
     if let Some(variable) = policy.hash_key_variable() {
         terminal::say(format_args!(
@@ -61,80 +70,101 @@ fn policy_argument(name: &Path) -> Result<String> {
              server's `env`, or use `hash_key: {{file: PATH}}`"
         ));
     }
-    if policy.files().is_empty() { Ok(name.display().to_string()) } else { absolute(name) }
+    Ok(())
+}
+
+fn policy_argument(name: &Path) -> Result<String> {
+    let is_preset = Policy::load(&expand_home(name), &ClientEnvironment)?.files().is_empty();
+    if is_preset { Ok(name.display().to_string()) } else { absolute(name) }
 }
 
 fn audit_argument(file: &Path) -> Result<String> {
     let text = absolute(file)?;
-    let has_folder = Path::new(&text).parent().is_some_and(Path::is_dir);
+    let file = Path::new(&text);
+    let folder = file.ancestors().skip(1).find(|folder| folder.exists());
     ensure!(
-        has_folder && !file.is_dir(),
-        "{text}: the audit must be a file in a folder that exists"
+        folder.is_some_and(Path::is_dir) && !file.is_dir(),
+        "{text}: the audit must be a file, in a folder that exists or can be made"
     );
+    if work_tree(file).is_some() {
+        terminal::say(format_args!("{text} is in a Git work tree; take care not to commit it"));
+    }
     Ok(text)
-}
-
-/// This machine's files, and variables that only the client will know.
-struct ClientEnvironment;
-
-impl Sources for ClientEnvironment {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        System.read(path)
-    }
-
-    fn identity(&self, path: &Path) -> PathBuf {
-        System.identity(path)
-    }
-
-    fn variable(&self, _: &str) -> Option<Vec<u8>> {
-        Some(b"a stand-in that is never used to hash anything".to_vec())
-    }
 }
 
 /// Clients start servers in a folder of their own choosing.
 fn absolute(path: &Path) -> Result<String> {
-    let path = path::absolute(path)?;
+    let path = path::absolute(expand_home(path))?;
     let text = path.to_str().with_context(|| format!("{} is not valid UTF-8", path.display()))?;
     Ok(text.to_owned())
 }
 
+/// One unusable file doesn't keep the others from being done.
 fn apply(target: &Target, goal: &Goal) -> Result<ExitCode> {
-    let shown = || target.config.display().to_string();
-    let file = ConfigFile::read(&target.config).with_context(shown)?;
-    let plan = file.plan(goal).with_context(shown)?;
+    let (mut outcomes, mut unusable) = (Vec::new(), false);
+    for place in Place::named_or(&target.configs, Place::of_user) {
+        match edit(&place, goal, target.dry_run) {
+            Ok(more) => outcomes.extend(more),
+            Err(error) => {
+                terminal::say(format_args!("{}: {error:#}", place.path.display()));
+                unusable = true;
+            }
+        }
+    }
+    if unusable {
+        return Ok(crate::UNUSABLE.into());
+    }
+    if outcomes.is_empty() && target.configs.is_empty() {
+        terminal::say("no client has a server in its user-level file; name a project's file");
+    }
+    let is_blocked = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Blocked(_)));
+    Ok(if is_blocked { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn edit(place: &Place, goal: &Goal, dry_run: bool) -> Result<Vec<Outcome>> {
+    let file = ConfigFile::read(place)?;
+    let plan = file.plan(goal)?;
+    if plan.servers.is_empty() && place.client.is_some() {
+        return Ok(Vec::new());
+    }
     let changes = plan.text != file.text();
-    if changes && !target.dry_run {
-        file.replace(&plan.text).with_context(shown)?;
+    if changes && !dry_run {
+        file.replace(&plan.text)?;
     }
 
     let mut out = anstream::stdout().lock();
-    for (name, outcome) in &plan.servers {
-        let (style, verb, detail) = describe(outcome);
-        writeln!(out, "{style}{verb:<9}{style:#} {}{}", printable(name), printable(&detail))?;
-    }
-    let ending = match (changes, target.dry_run) {
+    let ending = match (changes, dry_run) {
         (false, _) => "needs no change",
         (true, true) => "was not written (--dry-run)",
         (true, false) => "was updated; restart the client to apply it",
     };
-    writeln!(out, "{} {ending}", printable(&shown()))?;
-    let exposed = plan.servers.iter().any(|(_, outcome)| matches!(outcome, Outcome::ShellLine));
-    Ok(if exposed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    writeln!(out, "{} {ending}", printable(&place.to_string()))?;
+    for (name, outcome) in &plan.servers {
+        let (style, verb, detail) = describe(outcome, goal);
+        writeln!(out, "  {style}{verb:<9}{style:#} {}{}", printable(name), printable(&detail))?;
+    }
+    if changes && file.is_shared() && matches!(goal, Goal::Wrapped(_)) {
+        writeln!(out, "  It is shared through Git, so everyone needs {BARE_NAME} on their PATH.")?;
+    }
+    Ok(plan.servers.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
 /// A server's own command, arguments and environment are never shown: they hold its secrets.
-fn describe(outcome: &Outcome) -> (anstyle::Style, &'static str, String) {
+fn describe(outcome: &Outcome, goal: &Goal) -> (anstyle::Style, &'static str, String) {
     match outcome {
-        Outcome::Wrapped(words) => (GOOD, "wrapped", format!(": {} …", words.join(" "))),
-        Outcome::Updated(words) => (GOOD, "updated", format!(": {} …", words.join(" "))),
+        Outcome::Wrapped { words } => (GOOD, "wrapped", format!(": {words} …")),
+        Outcome::Updated { policy: [old, new], .. } if old != new => {
+            let [old, new] = [old, new].map(|policy| policy.as_deref().unwrap_or("the default"));
+            (GOOD, "updated", format!(": its policy was {old}, and is now {new}"))
+        }
+        Outcome::Updated { words, .. } => (GOOD, "updated", format!(": {words} …")),
         Outcome::Unwrapped => (GOOD, "unwrapped", String::new()),
         Outcome::AlreadyWrapped => (DIM, "unchanged", ": already wrapped".into()),
         Outcome::AlreadyBare => (DIM, "unchanged", ": not wrapped".into()),
-        Outcome::Remote => (WARN, "skipped", ": remote, or without a `command`".into()),
-        Outcome::ShellLine => (
-            WARN,
-            "skipped",
-            ": its `command` holds arguments too; move them to `args` and wrap again".into(),
-        ),
+        Outcome::Remote => (DIM, "skipped", ": remote".into()),
+        Outcome::Blocked(obstacle) => {
+            let verb = if matches!(goal, Goal::Bare) { "skipped" } else { "unguarded" };
+            (BAD, verb, format!(": {obstacle}"))
+        }
     }
 }

@@ -8,6 +8,7 @@ mod rig;
 #[cfg(unix)]
 mod audit;
 mod check;
+mod clients;
 mod docs;
 #[cfg(unix)]
 mod export;
@@ -21,6 +22,7 @@ mod lifecycle;
 mod live;
 #[cfg(unix)]
 mod managed;
+#[cfg(unix)]
 mod packed;
 mod report;
 #[cfg(unix)]
