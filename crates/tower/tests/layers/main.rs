@@ -8,3 +8,4 @@ mod http;
 mod hush;
 mod stream;
 mod support;
+mod text;

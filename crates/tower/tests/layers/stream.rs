@@ -221,3 +221,25 @@ async fn no_task_outlives_its_connection() {
     tokio::time::sleep(FOR_EVER).await;
     assert_eq!(tasks(), 0);
 }
+
+#[tokio::test]
+async fn a_stderr_sink_that_waits_holds_up_no_answer() {
+    let (hush, (entered, has_entered)) = (Hush::default(), std::sync::mpsc::channel());
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let released = std::sync::Mutex::new(released);
+    hush.on_stderr(move |_| {
+        entered.send(()).unwrap();
+        // Were the queue locked now, the test could go on only after this timeout.
+        let outcome = released.lock().unwrap().recv_timeout(Duration::from_secs(20));
+        assert_eq!(outcome, Ok(()));
+    });
+    let (mut client, mut reader, mut writer) = connect(&hush, ROOMY);
+    let stray = std::thread::spawn(move || paused(writer.write_all(b"stray\n")).unwrap());
+    has_entered.recv().unwrap();
+
+    client.send(&lines(&[&set_level(7, "loud")])).await;
+    assert!(reader.read_u8().now_or_never().is_none());
+    assert!(client.line().await.unwrap().contains("-32602"));
+    release.send(()).unwrap();
+    stray.join().unwrap();
+}

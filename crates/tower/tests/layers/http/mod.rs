@@ -1,6 +1,9 @@
 //! The HTTP layer, around a server whose replies the tests write.
 
 mod contract;
+mod credentials;
+mod endpoints;
+mod error_pages;
 mod events;
 mod json;
 mod requests;
@@ -20,6 +23,8 @@ use tower::{BoxError, Layer, ServiceExt, service_fn};
 
 use crate::support::*;
 
+const MASKED: &str = "[REDACTED:known_value]";
+
 type Reply = Response<ResponseBody<Body>>;
 
 fn to(method: &str, session: Option<&str>) -> request::Builder {
@@ -33,6 +38,11 @@ fn post(session: Option<&str>, body: &str) -> Request<Body> {
 
 fn ping(session: Option<&str>) -> Request<Body> {
     post(session, &request(9, "ping", json!({})))
+}
+
+fn with(mut request: Request<Body>, name: &'static str, value: &str) -> Request<Body> {
+    request.headers_mut().insert(name, value.parse().unwrap());
+    request
 }
 
 fn typed(content_type: &str) -> response::Builder {

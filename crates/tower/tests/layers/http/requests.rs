@@ -7,8 +7,6 @@ use tokio::sync::oneshot;
 
 use super::*;
 
-const MASKED: &str = "[REDACTED:known_value]";
-
 fn document() -> String {
     "The board meets on Tuesday to discuss the merger. ".repeat(4)
 }
@@ -149,18 +147,10 @@ async fn a_request_that_cannot_be_read_gets_its_progress_and_no_more_logs_than_i
 }
 
 #[tokio::test]
-async fn a_credential_in_a_header_is_masked_for_its_client() {
-    let (layer, leak) = (Hush::default().http(), log("info", &format!("saw {SECRET} twice")));
-    for (name, value, expected) in [
-        ("authorization", format!("Bearer {SECRET}"), MASKED),
-        ("x-api-key", SECRET.into(), MASKED),
-        ("user-agent", SECRET.into(), SECRET),
-    ] {
-        let mut request = ping(None);
-        request.headers_mut().insert(name, value.parse().unwrap());
-        assert_eq!(
-            relayed(&layer, request, &[&leak]).await,
-            events(&[&leak.replace(SECRET, expected)])
-        );
-    }
+async fn a_call_that_ran_keeps_its_result_though_its_level_was_invalid() {
+    let (layer, call) = (watched("").hush.http(), post(None, &stateless(Some("loud"), 0)));
+    assert_eq!(
+        relayed(&layer, call, &[&log("error", "a"), &result(2)]).await,
+        events(&[&result(2)])
+    );
 }
