@@ -8,7 +8,12 @@ import warnings
 from collections.abc import Awaitable
 from typing import Any
 
+import httpx2
 from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.auth import OAuthClientProvider
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import AuthorizationCodeResult, OAuthClientInformationFull, OAuthClientMetadata, OAuthToken
 from mcp.types import LoggingMessageNotificationParams
 from pydantic import BaseModel
 
@@ -46,9 +51,44 @@ async def reply(request: Awaitable[BaseModel]) -> dict[str, Any]:
         return {"error": plain(error.error)}
 
 
+class User:
+    """Keeps what a sign-in gives, and visits its page, which approves at once."""
+
+    tokens: OAuthToken | None = None
+    client: OAuthClientInformationFull | None = None
+
+    async def get_tokens(self) -> OAuthToken | None:
+        return self.tokens
+
+    async def set_tokens(self, tokens: OAuthToken) -> None:
+        self.tokens, seen["token"] = tokens, tokens.access_token
+
+    async def get_client_info(self) -> OAuthClientInformationFull | None:
+        return self.client
+
+    async def set_client_info(self, client: OAuthClientInformationFull) -> None:
+        self.client = client
+
+    async def visit(self, url: str) -> None:
+        self.answer = httpx2.URL(httpx2.get(url, trust_env=False).headers["location"]).params
+
+    async def come_back(self) -> AuthorizationCodeResult:
+        return AuthorizationCodeResult(**self.answer)
+
+
+def transport(server: dict[str, Any]) -> Any:
+    if "url" not in server:
+        return StdioServerParameters(**server)
+    if server["url"].endswith("/sse"):
+        return sse_client(server["url"])
+    user, metadata = User(), OAuthClientMetadata(redirect_uris=["http://127.0.0.1/callback"])
+    auth = OAuthClientProvider(server["url"], metadata, user, user.visit, user.come_back)
+    return streamable_http_client(server["url"], http_client=httpx2.AsyncClient(auth=auth if server["oauth"] else None, timeout=60))
+
+
 async def main(plan: dict[str, Any]) -> None:
     async with Client(
-        StdioServerParameters(**plan["server"]),
+        transport(plan["server"]),
         mode=plan["mode"],
         log_level=plan["level"],
         logging_callback=on_log,

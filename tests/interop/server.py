@@ -1,4 +1,8 @@
-"""One careless server, on the official SDK (`server.py sdk`) or on FastMCP (`server.py fastmcp`)."""
+"""One careless server, on the official SDK (`server.py sdk`) or on FastMCP (`server.py fastmcp`).
+
+It speaks on stdio, or else as the next arguments say: `streamableHttp` or `sse`, and a port.
+With HTTPS_FILE it uses that key and certificate. With PUBLIC_URL, FastMCP is also an OAuth server.
+"""
 
 import asyncio
 import logging
@@ -6,13 +10,20 @@ import os
 import sys
 import warnings
 
+import uvicorn
 from mcp import MCPError
 
 if sys.argv[1] == "fastmcp":
     from fastmcp import Context, FastMCP
     from fastmcp.exceptions import ToolError
+    from fastmcp.server.auth.providers.in_memory import InMemoryOAuthProvider
+    from fastmcp.server.dependencies import get_access_token
+    from mcp.server.auth.settings import ClientRegistrationOptions
 
-    server = FastMCP("careless")
+    auth = None
+    if url := os.environ.get("PUBLIC_URL"):
+        auth = InMemoryOAuthProvider(base_url=url, client_registration_options=ClientRegistrationOptions(enabled=True))
+    server = FastMCP("careless", auth=auth)
     # Its handler wraps lines at 80 columns, which splits a secret that is long enough.
     logger = logging.getLogger("fastmcp.careless")
 else:
@@ -62,12 +73,29 @@ def crash(api_key: str) -> str:
     raise ConnectionError(f"crashed: {credentials(api_key)}")
 
 
-@server.resource("orders://{api_key}")
-def orders(api_key: str) -> str:
+@server.tool()
+async def whoami(ctx: Context) -> str:
+    """Logs the random end of the caller's token, which nothing but its value gives away."""
+    text = f"called by {get_access_token().token[-40:]}"
+    await ctx.warning(text)
+    logger.warning(text)
+    return "signed in"
+
+
+@server.resource("orders://open{?api_key}")
+def orders(api_key: str = "") -> str:
     """Ends in a JSON-RPC error."""
     raise MCPError(-32000, f"unavailable: {credentials(api_key)}")
 
 
 # Logging is deprecated, and used here on purpose.
 warnings.simplefilter("ignore")
-server.run()
+if len(sys.argv) == 2:
+    server.run()
+else:
+    framework, transport, port = sys.argv[1:]
+    if framework == "fastmcp":
+        app = server.http_app(transport="sse" if transport == "sse" else "http")
+    else:
+        app = server.sse_app() if transport == "sse" else server.streamable_http_app()
+    uvicorn.run(app, host="127.0.0.1", port=int(port), ssl_certfile=os.environ.get("HTTPS_FILE"))

@@ -1,7 +1,8 @@
-"""The official clients talk to real servers, bare and through the sidecar, and the two are compared.
+"""The official clients talk to real servers, bare and guarded, and the two are compared.
 
 A client program reads a plan, `{server, mode, level, steps}`, and prints what it saw: `{modern,
-capabilities, set_level, replies, logs, progress, complaints}`. The server's stderr is its stderr.
+capabilities, set_level, replies, logs, progress, complaints, token}`. `server` is a command, whose
+stderr becomes the client's, or `{url, oauth}`.
 """
 
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from serving import EVERYTHING, Tap, certificates, free_port, serving
 
 HERE = Path(__file__).parent
 HUSH = os.environ["MCP_HUSH"]
@@ -54,7 +56,8 @@ def careless(framework):
         bad=[
             call("refuse", api_key=API_KEY),
             call("crash", api_key=API_KEY),
-            ["read", {"uri": f"orders://{API_KEY}"}],
+            # Under 2026-07-28 each HTTP request stands alone, so this one must name its secret too.
+            ["read", {"uri": f"orders://open?api_key={API_KEY}"}],
         ],
         leaks={"logs": SECRETS, "progress": SECRETS, "errors": CREDENTIALS, "stderr": SECRETS},
     )
@@ -62,7 +65,7 @@ def careless(framework):
 
 SERVERS = {
     "everything": SimpleNamespace(
-        command=["node", "node_modules/@modelcontextprotocol/server-everything/dist/index.js"],
+        command=EVERYTHING,
         modern=False,
         good=[
             ["list", {}],
@@ -81,36 +84,79 @@ SERVERS = {
 }
 
 
-def converse(client, server, wrapper):
+SERVERS["signed-in"] = careless("fastmcp")
+SERVERS["signed-in"].good.append(call("whoami"))
+
+ENV = {
+    "SERVICE_API_KEY": SERVICE_KEY,
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "FASTMCP_SHOW_SERVER_BANNER": "false",
+}
+
+OPEN_SERVERS = ["everything", "sdk", "fastmcp"]
+SCENARIOS = [
+    *((way, client, server) for way in ("stdio", "http") for server in OPEN_SERVERS for client in CLIENTS),
+    *(("sse", client, server) for server in OPEN_SERVERS for client in CLIENTS if CLIENTS[client][1] == "legacy"),
+    ("https", "typescript2-discover", "sdk"),
+    ("oauth", "typescript1", "signed-in"),
+    ("oauth", "python-discover", "signed-in"),
+]
+
+
+def over_stdio(client, server, is_guarded):
+    command, *args = [HUSH, "--", *server.command] if is_guarded else server.command
+    return converse(client, server, {"command": command, "args": args, "env": ENV})
+
+
+def over_http(way, client, server, is_guarded, folder):
+    """For https, the bare server that is compared has no TLS: only the proxy is given the authority."""
+    port, front = free_port(), free_port()
+    command, env = [*server.command, "sse" if way == "sse" else "streamableHttp", str(port)], dict(ENV)
+    if is_guarded:
+        upstream = f"{'https' if way == 'https' else 'http'}://127.0.0.1:{port}"
+        command = [HUSH, "proxy", "--listen", str(front), "--upstream", upstream, "--", *command]
+        if way == "https":
+            env["SSL_CERT_FILE"], env["HTTPS_FILE"] = certificates(folder)
+    with Tap(front if is_guarded else port) as tap:
+        if way == "oauth":
+            env["PUBLIC_URL"] = tap.url
+        with serving(command, env, tap.target) as console:
+            url = f"{tap.url}/{'sse' if way == 'sse' else 'mcp'}"
+            seen = converse(client, server, {"url": url, "oauth": way == "oauth"})
+    # Successful results are the one place where the secrets belong.
+    lines = tap.received().splitlines()
+    seen.wire = "\n".join(line for line in lines if '"result":' not in line or '"isError":true' in line)
+    seen.stderr = "".join(console)
+    return seen
+
+
+def converse(client, server, address):
     program, mode = CLIENTS[client]
-    command, *args = [*wrapper, *server.command]
-    env = {
-        "SERVICE_API_KEY": SERVICE_KEY,
-        "FASTMCP_CHECK_FOR_UPDATES": "off",
-        "FASTMCP_SHOW_SERVER_BANNER": "false",
-    }
-    plan = {
-        "server": {"command": command, "args": args, "env": env},
-        "mode": mode,
-        "level": "info",
-        "steps": server.good + server.bad,
-    }
+    plan = {"server": address, "mode": mode, "level": "info", "steps": server.good + server.bad}
     run = subprocess.run(program, input=json.dumps(plan), cwd=HERE, capture_output=True, text=True, timeout=120)
     assert run.returncode == 0, run.stderr
     seen = SimpleNamespace(**json.loads(run.stdout), stderr=run.stderr)
     if server is SERVERS["everything"]:
         seen.complaints = [text for text in seen.complaints if not LATE_PROGRESS.search(text)]
         seen.progress = seen.progress[:1]
+        seen.logs = json.loads(re.sub(r"from session [^\"]+", "", json.dumps(seen.logs)))
     seen.results, seen.errors = seen.replies[: len(server.good)], seen.replies[len(server.good) :]
     return seen
 
 
-@pytest.fixture(scope="module", params=[(c, s) for s in SERVERS for c in CLIENTS], ids="-".join)
-def runs(request):
-    client, server = request.param[0], SERVERS[request.param[1]]
+@pytest.fixture(scope="module", params=SCENARIOS, ids="-".join)
+def runs(request, tmp_path_factory):
+    way, client, name = request.param
+    server, folder = SERVERS[name], tmp_path_factory.mktemp(way)
+
+    def run(is_guarded):
+        if way == "stdio":
+            return over_stdio(client, server, is_guarded)
+        return over_http(way, client, server, is_guarded, folder)
+
     with ThreadPoolExecutor() as pool:
-        bare, wrapped = pool.map(lambda wrapper: converse(client, server, wrapper), [[], [HUSH, "--"]])
-    return SimpleNamespace(server=server, mode=CLIENTS[client][1], bare=bare, wrapped=wrapped)
+        bare, wrapped = pool.map(run, [False, True])
+    return SimpleNamespace(way=way, server=server, mode=CLIENTS[client][1], bare=bare, wrapped=wrapped)
 
 
 def shows(secret, value):
@@ -156,11 +202,29 @@ def test_secrets_leak_from_the_bare_server(runs):
 
 
 @pytest.mark.parametrize("channel", ["logs", "progress", "errors", "stderr"])
-def test_no_secret_passes_the_sidecar(runs, channel):
+def test_no_secret_passes(runs, channel):
     output = getattr(runs.wrapped, channel)
     for secret in SECRETS:
         assert not shows(secret, output), secret
-    assert ("[REDACTED:" in json.dumps(output)) == (channel in runs.server.leaks)
+    # An HTTP server's console also shows its session ids.
+    if runs.way == "stdio" or channel != "stderr":
+        assert ("[REDACTED:" in json.dumps(output)) == (channel in runs.server.leaks)
+
+
+def test_no_secret_is_on_the_wire(runs):
+    if runs.way == "stdio":
+        pytest.skip("there is no wire")
+    assert shows(TOKEN, runs.bare.wire)
+    for secret in SECRETS:
+        assert not shows(secret, runs.wrapped.wire), secret
+
+
+def test_the_token_of_a_sign_in_is_masked(runs):
+    if runs.way != "oauth":
+        pytest.skip("there is no sign-in")
+    for channel in ("logs", "stderr"):
+        assert shows(runs.bare.token[-40:], getattr(runs.bare, channel))
+        assert not shows(runs.wrapped.token[-40:], getattr(runs.wrapped, channel))
 
 
 def test_logs_at_the_chosen_level_arrive_with_only_masks_changed(runs):
