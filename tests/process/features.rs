@@ -58,6 +58,7 @@ fn a_wrapped_entry_starts_its_server_and_unwraps_to_what_it_was() {
     home.write("my client/config.json", &config);
     home.write("my policy.yaml", r"mask: {custom: [{id: staff, pattern: 'EMP-\d'}]}");
     home.run(&["wrap", "my client/config.json", "--policy", "my policy.yaml"]).exits(0);
+    home.run(&["status", "my client/config.json"]).exits(0).says("guarded");
 
     let written: Value = serde_json::from_str(&home.read("my client/config.json")).unwrap();
     let entry = &written["mcpServers"]["a"];
