@@ -38,6 +38,14 @@ impl Origin {
         if self.is_tls { "https" } else { "http" }
     }
 
+    /// As in a `Host` header, which leaves out the scheme's own port.
+    pub(crate) fn authority(&self) -> String {
+        match (self.is_tls, self.port) {
+            (true, 443) | (false, 80) => self.host.clone(),
+            (_, port) => format!("{}:{port}", self.host),
+        }
+    }
+
     /// The host as a resolver takes it.
     pub(crate) fn bare_host(&self) -> &str {
         self.host.trim_matches(['[', ']'])

@@ -1,8 +1,5 @@
 //! Opens connections to the upstream.
 
-use std::io;
-use std::pin::Pin;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use anyhow::{Context as _, ensure};
@@ -14,7 +11,7 @@ use hyper_util::client::proxy::matcher::Matcher;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 use tower::util::BoxCloneSyncService;
-use tower::{BoxError, Service, ServiceExt};
+use tower::{BoxError, ServiceExt};
 
 use crate::origin::{self, Origin};
 
@@ -23,13 +20,17 @@ const CONNECT_TIME: Duration = Duration::from_secs(10);
 /// Finds an upstream that has vanished, and keeps a quiet stream in the tables of firewalls.
 const KEEPALIVE: Duration = Duration::from_secs(60);
 
-type Stream = MaybeHttpsStream<TokioIo<TcpStream>>;
+pub(super) type Stream = MaybeHttpsStream<TokioIo<TcpStream>>;
 
 #[derive(Clone)]
-pub(super) struct Connector(BoxCloneSyncService<Uri, Stream, BoxError>);
+pub(super) struct Connector {
+    url: Uri,
+    service: BoxCloneSyncService<Uri, Stream, BoxError>,
+}
 
 impl Connector {
     pub(super) fn new(upstream: &Origin) -> anyhow::Result<Self> {
+        let url: Uri = upstream.to_string().parse()?;
         let mut tcp = HttpConnector::new();
         tcp.enforce_http(false);
         tcp.set_nodelay(true);
@@ -37,18 +38,17 @@ impl Connector {
         if !upstream.is_tls {
             // No authorities are loaded, so this works in an image that has none.
             let plain = tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from);
-            return Ok(Self(BoxCloneSyncService::new(plain)));
+            return Ok(Self { url, service: BoxCloneSyncService::new(plain) });
         }
         let tls = HttpsConnectorBuilder::new()
             .with_provider_and_platform_verifier(origin::crypto())
             .context("can't load the system's certificate authorities")?
             .https_only()
             .enable_http1();
-        let url = upstream.to_string().parse()?;
         let Some(proxy) =
             Matcher::from_env().intercept(&url).filter(|_| upstream.may_be_tunnelled())
         else {
-            return Ok(Self(BoxCloneSyncService::new(tls.wrap_connector(tcp))));
+            return Ok(Self { url, service: BoxCloneSyncService::new(tls.wrap_connector(tcp)) });
         };
         ensure!(
             proxy.uri().scheme_str() == Some("http"),
@@ -58,21 +58,10 @@ impl Connector {
         if let Some(credentials) = proxy.basic_auth() {
             tunnel = tunnel.with_auth(credentials.clone());
         }
-        Ok(Self(BoxCloneSyncService::new(tls.wrap_connector(tunnel))))
-    }
-}
-
-impl Service<Uri> for Connector {
-    type Response = Stream;
-    type Error = BoxError;
-    type Future = Pin<Box<dyn Future<Output = Result<Stream, BoxError>> + Send>>;
-
-    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), BoxError>> {
-        self.0.poll_ready(cx)
+        Ok(Self { url, service: BoxCloneSyncService::new(tls.wrap_connector(tunnel)) })
     }
 
-    fn call(&mut self, url: Uri) -> Self::Future {
-        let connecting = tokio::time::timeout(CONNECT_TIME, self.0.call(url));
-        Box::pin(async { connecting.await.map_err(io::Error::from)? })
+    pub(super) async fn connect(&self) -> Result<Stream, BoxError> {
+        tokio::time::timeout(CONNECT_TIME, self.service.clone().oneshot(self.url.clone())).await?
     }
 }

@@ -20,12 +20,15 @@ pub(super) fn remove_hop_by_hop(headers: &mut HeaderMap) {
                 | "upgrade"
         )
     };
-    let listed =
-        headers.get_all(CONNECTION).iter().flat_map(|it| it.as_bytes().split(|byte| *byte == b','));
-    let listed = listed.filter_map(|name| HeaderName::from_bytes(name.trim_ascii()).ok());
-    let names: Vec<_> = headers.keys().filter(is_hop_by_hop).cloned().chain(listed).collect();
-    for name in names {
+    while let Some(name) = headers.keys().find(is_hop_by_hop).cloned() {
+        // Nearly every `Connection` is just `keep-alive`, which needs no reading.
+        let lists =
+            headers.get_all(&name).iter().filter(|it| name == CONNECTION && *it != "keep-alive");
+        let lists: Vec<_> = lists.cloned().collect();
         headers.remove(name);
+        for listed in lists.iter().flat_map(|list| list.to_str().unwrap_or("").split(',')) {
+            headers.remove(listed.trim());
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod connector;
 mod forward;
 mod headers;
 mod listener;
+mod pool;
 mod serve;
 mod supervisor;
 
@@ -72,6 +73,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Part::Output.start(&news, move || stdout.relay_stdout(&for_stdout))?;
         Part::Stderr.start(&news, move || stderr.relay_stderr(&for_stderr))?;
     } else {
+        guard.hush.keep_clients_apart();
         Part::Stderr.start(&news, move || console::relay_aside(&for_stderr))?;
     }
 

@@ -1,7 +1,6 @@
 //! Takes connections, serves them on a few threads, and lets them finish at the end.
 
 use std::convert::Infallible;
-use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,9 +21,10 @@ use tower::{Layer, Service};
 
 use super::bodies::Download;
 use super::connector::Connector;
-use super::forward::{BUFFER_BYTES, Forwarder, Route};
+use super::forward::Route;
 use super::headers;
 use super::listener::Listener;
+use super::pool::{BUFFER_BYTES, Pool};
 
 /// How long requests get to finish at the end. Kubernetes kills after 30 s.
 const DRAIN_TIME: Duration = Duration::from_secs(20);
@@ -60,7 +60,8 @@ pub(super) struct Front {
 struct Worker {
     runtime: Handle,
     layer: HttpLayer,
-    forwarder: Arc<Forwarder>,
+    route: Arc<Route>,
+    pool: Arc<Pool>,
     stopping: watch::Receiver<bool>,
 }
 
@@ -74,10 +75,15 @@ impl Front {
         let layer = self.route.hush.http();
         let start_worker = |_| {
             let runtime = runtime()?;
-            let forwarder = Arc::new(Forwarder::new(self.route.clone(), self.connector.clone()));
-            let (layer, stopping) = (layer.clone(), self.stopping.clone());
-            let worker = Worker { runtime: runtime.handle().clone(), layer, forwarder, stopping };
-            thread::Builder::new().spawn(move || runtime.block_on(pending::<()>())).map(|_| worker)
+            let pool = Pool::new(self.connector.clone());
+            let worker = Worker {
+                runtime: runtime.handle().clone(),
+                layer: layer.clone(),
+                route: self.route.clone(),
+                pool: pool.clone(),
+                stopping: self.stopping.clone(),
+            };
+            thread::Builder::new().spawn(move || runtime.block_on(pool.sweep())).map(|_| worker)
         };
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         let workers = (0..threads).map(start_worker).collect::<io::Result<Vec<_>>>()?;
@@ -154,14 +160,15 @@ async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
 
 impl Worker {
     async fn serve(self, stream: TcpStream) {
-        let Self { layer, forwarder, stopping, .. } = &self;
+        let Self { layer, route, pool, stopping, .. } = &self;
         let answer = |request: Request<Incoming>| async move {
             let listens = request.method() == Method::GET
                 || request
                     .headers()
                     .get("mcp-method")
                     .is_some_and(|it| it == "subscriptions/listen");
-            let forward = |request| async { Ok::<_, Infallible>(forwarder.forward(request).await) };
+            let forward =
+                |request| async { Ok::<_, Infallible>(route.forward(request, pool).await) };
             let (head, body) =
                 layer.layer(tower::service_fn(forward)).call(request).await?.into_parts();
             let is_endless =
@@ -173,6 +180,7 @@ impl Worker {
             .timer(TokioTimer::new())
             .header_read_timeout(HEADER_TIME)
             .max_buf_size(BUFFER_BYTES)
+            .writev(false)
             .serve_connection(TokioIo::new(stream), hyper::service::service_fn(answer));
         let (mut connection, mut stopping) = (pin!(connection), stopping.clone());
         // hyper has answered a malformed request itself, and a client's leaving is no news.

@@ -57,8 +57,8 @@ pub(crate) fn run(args: &SidecarArgs) -> anyhow::Result<ExitCode> {
     let [(stdout, stdout_bell), (stderr, stderr_bell)] = outputs(&mut server)?;
     let aside = guard.open_stderr(Some(stderr_bell.clone()));
 
+    guard.hush.keep_clients_apart();
     let (layer, handle) = guard.hush.connection();
-    handle.keep_private();
     let silence = Arc::new(Silence::new(guard.evidence.clone()));
     let (its_handle, its_bell, its_silence) =
         (handle.clone(), stdout_bell.clone(), silence.clone());

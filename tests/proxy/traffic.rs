@@ -103,3 +103,52 @@ fn it_keeps_an_audit_under_the_upstreams_name() {
     wait_for(|| link.proxy.home.read("audit.jsonl").contains(r#""cause":"email""#));
     assert!(link.proxy.home.read("audit.jsonl").contains(r#""server":"127.0.0.1""#));
 }
+
+#[test]
+fn one_connection_to_the_upstream_carries_request_after_request() {
+    let link = Link::new("");
+    let (mut client, mut server) = link.ask(POST, "{}");
+    for round in 0..4 {
+        if round % 2 == 0 {
+            server.message("HTTP/1.1 200 OK\ncontent-type: application/json", RESULT);
+        } else {
+            server.begin_events();
+            server.send_chunk(&format!("data: {RESULT}\n\n"));
+            server.send_chunk("");
+        }
+        assert!(client.read().1.contains(RESULT));
+        client.message(POST, "{}");
+        assert_eq!(server.read().1, "{}");
+    }
+    server.message("HTTP/1.1 202 Accepted", "");
+    // An idle one is closed before a server would close it.
+    server.ends();
+}
+
+#[test]
+fn large_bodies_cross_whole_in_both_directions() {
+    let (link, text) = (Link::new(""), "0123456789".repeat(600_000));
+    let (request, result) = (call(json!({"text": text})), RESULT.replace("ada", &text));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut server = link.upstream.accept();
+            assert!(server.read().1 == request);
+            server.message(JSON, &result);
+        });
+        assert!(link.proxy.send(POST, &request).read().1 == result);
+    });
+}
+
+#[test]
+fn a_client_may_ask_before_it_sends_its_body() {
+    let link = Link::new("");
+    let mut client = crate::wire::Wire::connect(link.proxy.port());
+    client.send("POST /mcp HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: 2\r\n\r\n");
+    assert_eq!(client.head().status(), 100);
+    client.send("{}");
+    let mut server = link.upstream.accept();
+    assert_eq!(server.read().1, "{}");
+    server.send("HTTP/1.1 100 Continue\r\n\r\n");
+    server.message(JSON, RESULT);
+    assert_eq!(client.read().1, RESULT);
+}

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
 use bytes::Bytes;
 use mcp_hush_core::{Connection, Engine, Overheard, Position};
@@ -29,6 +29,8 @@ pub(crate) struct Header {
 pub(crate) struct AllClients {
     state: ReentrantMutex<RefCell<State>>,
     numbers: AtomicU64,
+    /// Set by a program that will never clean such text, so that no request is kept for it.
+    pub(crate) is_unused: AtomicBool,
 }
 
 #[derive(Default)]
@@ -94,9 +96,12 @@ pub(crate) struct InFlight {
 }
 
 impl InFlight {
-    pub(crate) fn new(hush: &Hush) -> Self {
-        let number = hush.all_clients().numbers.fetch_add(1, Ordering::Relaxed);
-        Self { hush: hush.clone(), number, bytes: AtomicUsize::new(0) }
+    pub(crate) fn new(hush: &Hush) -> Option<Self> {
+        let AllClients { numbers, is_unused, .. } = hush.all_clients();
+        (!is_unused.load(Ordering::Relaxed)).then(|| {
+            let number = numbers.fetch_add(1, Ordering::Relaxed);
+            Self { hush: hush.clone(), number, bytes: AtomicUsize::new(0) }
+        })
     }
 
     pub(crate) fn add_frame(&self, frame: Bytes) {

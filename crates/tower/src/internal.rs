@@ -1,5 +1,7 @@
 //! What only the `mcp-hush` command needs. It is no part of the API.
 
+use std::sync::atomic::Ordering;
+
 use mcp_hush_core::{Connection, Engine};
 
 use crate::frames::Handle;
@@ -17,6 +19,11 @@ impl Hush {
         self.all_clients().lend(self, work)
     }
 
+    /// Says that [`with_all_clients`](Self::with_all_clients) won't be called, which saves keeping requests.
+    pub fn keep_clients_apart(&self) {
+        self.all_clients().is_unused.store(true, Ordering::Relaxed);
+    }
+
     /// Tells the listeners of lines that were dropped because stderr isn't read.
     pub fn count_unread(&self, lines: usize) {
         self.report_unread(lines);
@@ -28,11 +35,6 @@ impl Handle {
     /// Lends the connection, to clean the server's stderr with what its client has taught it.
     pub fn with_connection<T>(&self, work: impl FnOnce(&Engine, &mut Connection) -> T) -> T {
         self.with_state(|engine, state| work(engine, &mut state.connection))
-    }
-
-    /// Keeps no copy of the client's frames for [`Hush::mask`].
-    pub fn keep_private(&self) {
-        self.with_state(|_, state| state.is_overheard = false);
     }
 }
 

@@ -28,8 +28,6 @@ pub(crate) struct State {
     outlet: Outlet,
     /// The client's frames since it last had no request in flight, for [`Hush::mask`].
     in_flight: Option<InFlight>,
-    /// Whether those are kept. The sidecar cleans stderr with the connection itself.
-    pub(crate) is_overheard: bool,
     is_closing: bool,
 }
 
@@ -44,8 +42,7 @@ pub(crate) enum Outgoing {
 impl Handle {
     pub(crate) fn new(hush: &Hush, position: Position) -> Self {
         let (connection, outlet) = (Connection::new(position), Outlet::default());
-        let state =
-            State { connection, outlet, in_flight: None, is_overheard: true, is_closing: false };
+        let state = State { connection, outlet, in_flight: None, is_closing: false };
         Self { hush: hush.clone(), state: Arc::new(Mutex::new(state)) }
     }
 
@@ -60,11 +57,13 @@ impl Handle {
                     == Receipt::Answered
                 {
                     lines.remove();
-                } else if state.is_overheard {
-                    state.in_flight.take_if(|in_flight| in_flight.is_full());
-                    let in_flight =
-                        state.in_flight.get_or_insert_with(|| InFlight::new(&self.hush));
-                    in_flight.add_frame(Bytes::copy_from_slice(line));
+                } else {
+                    let open = state.in_flight.take().filter(|in_flight| !in_flight.is_full());
+                    state.in_flight = open.or_else(|| InFlight::new(&self.hush));
+                    state
+                        .in_flight
+                        .iter()
+                        .for_each(|it| it.add_frame(Bytes::copy_from_slice(line)));
                 }
             }
         });

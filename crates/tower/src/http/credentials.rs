@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use http::HeaderMap;
+use http::header::AUTHORIZATION;
 use mcp_hush_core::{Credentials, Engine};
 use parking_lot::Mutex;
 
@@ -22,7 +23,9 @@ pub(super) type SecretHeaders = Arc<[Header]>;
 pub(super) fn secret_headers(engine: &Engine, all: &HeaderMap) -> SecretHeaders {
     all.iter()
         .filter(|(name, _)| !headers::is_routine(name))
-        .filter(|(name, value)| engine.is_secret_header(name.as_str(), value.as_bytes()))
+        .filter(|(name, value)| {
+            *name == AUTHORIZATION || engine.is_secret_header(name.as_str(), value.as_bytes())
+        })
         .map(|(name, value)| Header { name: name.as_str().into(), value: value.as_bytes().into() })
         .collect()
 }

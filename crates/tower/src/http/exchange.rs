@@ -35,8 +35,8 @@ impl Exchange {
         let is_post = head.method == Method::POST;
         let is_readable = is_post && !headers::is_encoded(headers);
         let secrets = secret_headers(&hush.engine(), headers);
-        let in_flight = Arc::new(InFlight::new(hush));
-        if !secrets.is_empty() {
+        let in_flight = InFlight::new(hush).map(Arc::new);
+        if let Some(in_flight) = in_flight.as_ref().filter(|_| !secrets.is_empty()) {
             in_flight.add_headers(secrets.clone());
         }
         let claimed = headers.get(SESSION_ID).map(|id| sessions.claim(sessions.key(id)));

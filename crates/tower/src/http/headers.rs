@@ -54,7 +54,7 @@ pub(super) fn is_sessionless(revision: &HeaderValue) -> bool {
     revision.as_bytes() >= b"2026-07-28".as_slice()
 }
 
-/// Whether a header only negotiates or routes. Most do, and this is quicker than judging the name.
+/// Whether a header only negotiates, routes or repeats the body. Most do, and this is quicker than judging the name.
 /// A session id is the server's own, and learning it would give every session an index.
 pub(super) fn is_routine(name: &HeaderName) -> bool {
     matches!(
@@ -66,6 +66,7 @@ pub(super) fn is_routine(name: &HeaderName) -> bool {
             | "content-type"
             | "host"
             | "mcp-method"
+            | "mcp-name"
             | "mcp-protocol-version"
             | "mcp-session-id"
             | "user-agent"

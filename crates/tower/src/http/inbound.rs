@@ -21,7 +21,7 @@ pub(super) struct Inbound {
     /// The HTTP+SSE session that it is posted to. That hears it at once, because the answer may come
     /// on the stream before the `POST` is acknowledged.
     pub(super) stream: Option<Arc<Session>>,
-    pub(super) in_flight: Arc<InFlight>,
+    pub(super) in_flight: Option<Arc<InFlight>>,
 }
 
 pub(super) enum Stage {
@@ -64,7 +64,7 @@ impl Drop for Listener {
         if body.is_empty() {
             return;
         }
-        inbound.in_flight.add_frame(body.clone());
+        inbound.in_flight.iter().for_each(|in_flight| in_flight.add_frame(body.clone()));
         match &inbound.stage {
             Stage::Open(ticket) => {
                 ticket.iter().for_each(|ticket| ticket.announce(body.clone()));

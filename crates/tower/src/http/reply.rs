@@ -25,7 +25,7 @@ pub(super) struct Reply {
     /// Whether this is known to be MCP, and not another route under the same layer.
     is_mcp: bool,
     _lease: Option<Lease>,
-    _in_flight: Arc<InFlight>,
+    _in_flight: Option<Arc<InFlight>>,
 }
 
 pub(super) enum Role {
@@ -40,7 +40,7 @@ impl Reply {
     pub(super) fn new(
         layer: Arc<Shared>,
         (session, lease): (Arc<Session>, Option<Lease>),
-        in_flight: Arc<InFlight>,
+        in_flight: Option<Arc<InFlight>>,
         outlet: Outlet,
         role: Role,
         is_mcp: bool,

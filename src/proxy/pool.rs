@@ -1,0 +1,152 @@
+//! One thread's connections to the upstream.
+//!
+//! A connection has no task of its own: whoever waits for its reply drives it. So all that one read
+//! brings reaches the client in one write. Under hyper-util's pool a short reply takes three.
+
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http::{Request, Response};
+use http_body::{Body, Frame, SizeHint};
+use hyper::body::Incoming;
+use hyper::client::conn::http1;
+use mcp_hush_tower::http::RequestBody;
+use parking_lot::Mutex;
+use tower::BoxError;
+
+use super::bodies::Upload;
+use super::connector::{Connector, Stream};
+
+/// What is buffered for one connection in each direction, and so the most that headers may take.
+pub(super) const BUFFER_BYTES: usize = 64 * 1024;
+/// A request is lost if it meets the server's closing of an idle connection, and can't safely be
+/// sent again. Node and uvicorn close after 5 s, and gunicorn after 2 s.
+const IDLE_TIME: Duration = Duration::from_millis(1500);
+
+type Outgoing = Upload<RequestBody<Incoming>>;
+
+pub(super) enum Failure {
+    Connect(BoxError),
+    Exchange(hyper::Error),
+}
+
+struct Connection {
+    sender: http1::SendRequest<Outgoing>,
+    /// Gone once it has closed. hyper gives its error to the request or the body.
+    driver: Option<http1::Connection<Stream, Outgoing>>,
+}
+
+impl Connection {
+    fn drive(&mut self, cx: &mut Context<'_>) {
+        self.driver.take_if(|driver| Pin::new(driver).poll(cx).is_ready());
+    }
+}
+
+pub(super) struct Pool {
+    connector: Connector,
+    /// With the time since which each has been idle, the latest last.
+    idle: Mutex<Vec<(Instant, Box<Connection>)>>,
+}
+
+impl Pool {
+    pub(super) fn new(connector: Connector) -> Arc<Self> {
+        Arc::new(Self { connector, idle: Mutex::default() })
+    }
+
+    /// Closes idle connections, for good.
+    pub(super) async fn sweep(&self) {
+        loop {
+            tokio::time::sleep(IDLE_TIME).await;
+            self.idle.lock().retain(|(since, _)| since.elapsed() < IDLE_TIME);
+        }
+    }
+
+    pub(super) async fn send(
+        self: &Arc<Self>,
+        request: Request<Outgoing>,
+    ) -> Result<Response<PooledBody>, Failure> {
+        let mut connection = match poll_fn(|cx| Poll::Ready(self.take_idle(cx))).await {
+            Some(connection) => connection,
+            // Boxed, so that the future of every other request stays small.
+            None => Box::pin(self.connect()).await.map_err(Failure::Connect)?,
+        };
+        let mut reply = pin!(connection.sender.send_request(request));
+        let reply = poll_fn(|cx| {
+            connection.drive(cx);
+            reply.as_mut().poll(cx)
+        });
+        let reply = reply.await.map_err(Failure::Exchange)?;
+        let (connection, pool) = (Some(connection), self.clone());
+        Ok(reply.map(|inner| PooledBody { inner, has_ended: false, connection, pool }))
+    }
+
+    fn take_idle(&self, cx: &mut Context<'_>) -> Option<Box<Connection>> {
+        loop {
+            let (_, mut connection) =
+                self.idle.lock().pop().filter(|(since, _)| since.elapsed() < IDLE_TIME)?;
+            // This notices that the upstream has closed it, or has sent what nobody asked for.
+            connection.drive(cx);
+            if connection.sender.is_ready() {
+                return Some(connection);
+            }
+        }
+    }
+
+    async fn connect(&self) -> Result<Box<Connection>, BoxError> {
+        let stream = self.connector.connect().await?;
+        let (sender, driver) = http1::Builder::new()
+            .max_buf_size(BUFFER_BYTES)
+            .writev(false)
+            .handshake(stream)
+            .await?;
+        Ok(Box::new(Connection { sender, driver: Some(driver) }))
+    }
+}
+
+/// A reply's body. Dropping it before its end closes the connection, which cancels the request.
+pub(super) struct PooledBody {
+    inner: Incoming,
+    has_ended: bool,
+    connection: Option<Box<Connection>>,
+    pool: Arc<Pool>,
+}
+
+impl Body for PooledBody {
+    type Data = Bytes;
+    type Error = hyper::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<hyper::Result<Frame<Bytes>>>> {
+        let mut polled = Pin::new(&mut self.inner).poll_frame(cx);
+        if let Some(connection) = self.connection.as_mut().filter(|_| polled.is_pending()) {
+            connection.drive(cx);
+            polled = Pin::new(&mut self.inner).poll_frame(cx);
+        }
+        self.has_ended = matches!(polled, Poll::Ready(None));
+        polled
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.has_ended || self.inner.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.inner.size_hint()
+    }
+}
+
+impl Drop for PooledBody {
+    fn drop(&mut self) {
+        if let Some(connection) =
+            self.connection.take().filter(|it| self.is_end_stream() && it.driver.is_some())
+        {
+            self.pool.idle.lock().push((Instant::now(), connection));
+        }
+    }
+}
