@@ -12,6 +12,8 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 const FIELD_BYTES: usize = 16 * 1024;
 /// What most events do hold beside it.
 const FIELD_ROOM: usize = 64;
+/// The most that is reserved for what a chunk holds beyond the current line.
+const SPARE_BYTES: usize = 768;
 
 /// Cleans a stream event by event. How it is cut into chunks makes no difference to the output.
 #[derive(Default)]
@@ -56,8 +58,10 @@ impl Filter {
             if self.held.len() + piece.len() > limit.saturating_add(FIELD_BYTES) {
                 return Err(FrameTooLong { limit });
             }
-            // With room for the lines after it, an event is allocated once.
-            self.held.reserve(piece.len() + if self.held.is_empty() { FIELD_ROOM } else { 0 });
+            if self.held.is_empty() {
+                // Room for the lines that follow, and for the next events if this becomes `out`.
+                self.held.reserve(piece.len() + rest.len().min(SPARE_BYTES) + FIELD_ROOM);
+            }
             self.held.extend_from_slice(piece);
             if end.is_some() {
                 let went = self.end_line(reply, limit)?;
@@ -125,7 +129,10 @@ impl Filter {
         match verdict {
             Verdict::Forward if self.out.is_empty() => self.out = event,
             Verdict::Forward => self.out.append(&mut event),
-            Verdict::Replace(ref frame) => rewrite(&event, Some(frame), &mut self.out),
+            Verdict::Replace(ref frame) => {
+                self.out.reserve(frame.len() + (event.capacity() - event.len()).min(SPARE_BYTES));
+                rewrite(&event, Some(frame), &mut self.out);
+            }
             Verdict::Drop(_) => rewrite(&event, None, &mut self.out),
         }
         if verdict == Verdict::Forward {
@@ -179,7 +186,6 @@ fn read(event: &[u8]) -> (&[u8], Cow<'_, [u8]>) {
 
 /// Writes an event's lines with other data. With none it is no event, but still sets the last id.
 fn rewrite(event: &[u8], frame: Option<&[u8]>, out: &mut Vec<u8>) {
-    out.reserve(frame.map_or(0, |frame| frame.len() + FIELD_ROOM));
     let mut unwritten = frame;
     for line in lines(event) {
         match field(line).0 {
