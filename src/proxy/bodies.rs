@@ -124,3 +124,25 @@ impl<B: Body<Error: Into<BoxError>> + Unpin> Body for Download<B> {
         self.inner.size_hint()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::{StreamExt, stream};
+    use http_body_util::{BodyExt, StreamBody};
+    use tokio::time::Instant;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn an_upload_may_be_slow_but_not_stall() {
+        let slow = stream::iter(0..3).then(|_| async {
+            sleep(STALL / 2).await;
+            Ok::<_, BoxError>(Frame::data(Bytes::from("a")))
+        });
+        let body = StreamBody::new(Box::pin(slow.chain(stream::pending())));
+        let start = Instant::now();
+        let error = Upload::new(body, 10).unwrap().collect().await.unwrap_err();
+        assert!(matches!(error.downcast_ref(), Some(BadUpload::Stalled)));
+        assert_eq!(start.elapsed(), STALL / 2 * 3 + STALL);
+    }
+}

@@ -31,6 +31,8 @@ const DRAIN_TIME: Duration = Duration::from_secs(20);
 /// For a request's headers, and for an idle connection's next request. It is longer than the 60 s for
 /// which load balancers commonly keep one.
 const HEADER_TIME: Duration = Duration::from_secs(75);
+/// How long a client may go on sending a request that has been refused.
+const LINGER_TIME: Duration = Duration::from_secs(2);
 const MOST_CONNECTIONS: u64 = 10_000;
 /// Open files that are left for the console, the audit, the threads and refusals.
 const SPARE_FILES: u64 = 96;
@@ -132,7 +134,7 @@ async fn await_upstream(route: &Route) {
 async fn accept(listener: TcpListener, workers: &[Worker], room: &Arc<Semaphore>) {
     let refusals = Arc::new(Semaphore::new(MOST_REFUSALS));
     for worker in workers.iter().cycle() {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((mut stream, _)) = listener.accept().await else {
             sleep(PAUSE).await;
             continue;
         };
@@ -144,23 +146,33 @@ async fn accept(listener: TcpListener, workers: &[Worker], room: &Arc<Semaphore>
                 io::Result::Ok(())
             });
         } else if let Ok(place) = refusals.clone().try_acquire_owned() {
-            tokio::spawn(async {
-                (timeout(Duration::from_secs(1), turn_away(stream)).await, drop(place))
+            tokio::spawn(async move {
+                // So short a reply fits in any socket's buffer.
+                let _ = stream.write_all(BUSY).await;
+                linger(stream).await;
+                drop(place);
             });
         }
     }
 }
 
-/// Closing with the request unread would reset the connection, and the client might miss the reply.
-async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
-    stream.write_all(BUSY).await?;
-    stream.shutdown().await?;
-    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+/// Closing with a request unread would reset the connection, and its client might miss the refusal.
+async fn linger(mut stream: TcpStream) {
+    if stream.shutdown().await.is_ok() {
+        let _ = timeout(LINGER_TIME, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+    }
 }
 
 impl Worker {
-    async fn serve(self, stream: TcpStream) {
-        let Self { layer, route, pool, stopping, .. } = &self;
+    async fn serve(self, mut stream: TcpStream) {
+        self.converse(&mut stream).await;
+        if !*self.stopping.borrow() {
+            linger(stream).await;
+        }
+    }
+
+    async fn converse(&self, stream: &mut TcpStream) {
+        let Self { layer, route, pool, stopping, .. } = self;
         let answer = |request: Request<Incoming>| async move {
             let listens = request.method() == Method::GET
                 || request

@@ -73,6 +73,12 @@ fn a_malformed_or_oversized_head_is_refused() {
 }
 
 #[test]
+fn a_client_that_sends_all_before_it_reads_still_gets_its_refusal() {
+    let link = Link::new("limits: {frame_bytes: 1000}");
+    assert_eq!(link.proxy.send(POST, &"a".repeat(16 << 20)).head().status(), 413);
+}
+
+#[test]
 fn a_body_that_is_malformed_or_too_long_is_refused() {
     let link = Link::new("limits: {frame_bytes: 1000}");
     for (body, status, cause) in

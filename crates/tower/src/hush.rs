@@ -78,7 +78,7 @@ impl Hush {
     /// Calls `listener` for everything that is masked, omitted or dropped. It never gets a value.
     ///
     /// It runs while the frame waits, so it must be quick. Of this `Hush` it may use only
-    /// [`mask`](Self::mask) and the `tracing` writer.
+    /// [`mask`](Self::mask).
     pub fn on_event(&self, listener: impl Fn(&Event<'_>) + Send + Sync + 'static) {
         self.0.engine.write().on_event(listener);
     }
@@ -86,7 +86,7 @@ impl Hush {
     /// Calls `listener` with each log that passes, once it is clean.
     ///
     /// It runs while the frame waits, so it must be quick. Of this `Hush` it may use only
-    /// [`mask`](Self::mask) and the `tracing` writer.
+    /// [`mask`](Self::mask).
     pub fn on_log(&self, listener: impl Fn(&CleanedLog<'_>) + Send + Sync + 'static) {
         self.0.engine.write().on_log(listener);
     }

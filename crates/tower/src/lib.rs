@@ -52,8 +52,8 @@ pub mod tracing;
 pub use hush::Hush;
 pub use lines::FrameTooLong;
 pub use mcp_hush_core::{
-    Change, Channel, CleanedLog, Event, Level, Mode, Policy, PolicyError, PolicyTest, Reason,
-    Sources,
+    Change, Channel, CleanedLog, Event, Exception, Level, Mode, Policy, PolicyError, PolicyTest,
+    Reason, Sources,
 };
 pub use system::System;
 #[cfg(feature = "internal")]

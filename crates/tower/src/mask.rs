@@ -6,7 +6,8 @@ use crate::{Hush, now};
 
 impl Hush {
     /// Cleans any text as the `mcp-hush` command cleans a server's stderr, so the policy's `mode` and
-    /// `channels.stderr` apply. It knows the secrets of every client's requests in flight.
+    /// `channels.stderr` apply. It knows the secrets of every client's requests in flight, so what
+    /// it returns is for logs, and not for a client.
     ///
     /// ```
     /// let hush = mcp_hush_tower::Hush::default();

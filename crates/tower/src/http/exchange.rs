@@ -95,7 +95,11 @@ impl Exchange {
         inbound.stage = Stage::Settled(head.status.is_success().then(|| session.clone()));
         let (outlet, role) = match format? {
             Format::Json => (Outlet::for_body(), Role::Plain),
-            Format::ErrorPage => (Outlet::for_body(), Role::ErrorPage(named)),
+            // A client that was refused mustn't see what the session knows, even as masks.
+            Format::ErrorPage => (
+                Outlet::for_body(),
+                Role::ErrorPage(named.filter(|_| head.status.is_server_error())),
+            ),
             Format::Events if is_post => (Outlet::for_request(), Role::Plain),
             Format::Events if lease.is_some() => (Outlet::default(), Role::Plain),
             Format::Events => (Outlet::default(), Role::Listening(None)),

@@ -45,7 +45,7 @@ async fn only_an_mcp_request_counts_and_only_when_the_policy_masks_errors() {
 }
 
 #[tokio::test]
-async fn it_loses_the_secrets_of_its_sessions_earlier_requests() {
+async fn a_failure_loses_the_secrets_of_its_session_and_a_refusal_tells_nothing_of_them() {
     let layer = Hush::default().http();
     initialize(&layer, "a", "info").await;
     relayed(
@@ -54,10 +54,10 @@ async fn it_loses_the_secrets_of_its_sessions_earlier_requests() {
         &[&result(2)],
     )
     .await;
-    assert_eq!(
-        text(exchange(&layer, ping(Some("a")), page(500, "text/plain", SECRET)).await).await,
-        MASKED
-    );
+    for (status, expected) in [(500, MASKED), (401, SECRET)] {
+        let reply = exchange(&layer, ping(Some("a")), page(status, "text/plain", SECRET)).await;
+        assert_eq!(text(reply).await, expected);
+    }
 }
 
 #[tokio::test]
