@@ -41,8 +41,7 @@ impl Listener {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // On Windows this would let two programs share the port, and a restart doesn't need it.
         socket.set_reuseaddr(cfg!(unix))?;
-        // Connections inherit both. Events must not wait, and a client may vanish without a word.
-        socket.set_nodelay(true)?;
+        // Connections inherit it. A client may vanish without a word.
         socket.set_keepalive(true)?;
         socket.bind(address)?;
         Ok(Self { address: socket.local_addr()?, socket })

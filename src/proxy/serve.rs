@@ -165,6 +165,8 @@ async fn linger(mut stream: TcpStream) {
 
 impl Worker {
     async fn serve(self, mut stream: TcpStream) {
+        // An event must not wait for the one before it to be acknowledged.
+        let _ = stream.set_nodelay(true);
         self.converse(&mut stream).await;
         if !*self.stopping.borrow() {
             linger(stream).await;

@@ -15,7 +15,7 @@ use super::gathering::{Gathering, withhold};
 use super::headers::{self, Format};
 
 const ENCODED: &str = "a reply was compressed, so it couldn't be examined and was withheld; \
-                       put the compression layer outside hush.http()";
+                       turn compression off in the server, or move it outside mcp-hush";
 
 pin_project! {
     /// The future of [`HttpService`](super::HttpService).
