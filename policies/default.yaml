@@ -1,12 +1,14 @@
 # The settings that every policy starts from.
-# It masks what a detector can recognise. It can't recognise a person's name in prose, or a
-# result logged as plain text: only an allowlist (`fields`) keeps those out.
+# It masks what a detector can recognise. That leaves some names in prose, and a result logged as
+# plain text: only the allowlists (`fields` and `words`) keep those out.
 version: 1
 mode: enforce
 
 level: { initial: info, floor: debug }
 
 fields: { otherwise: keep }
+
+words: { otherwise: keep }
 
 payloads: { omit: true, echo_bytes: 100 }
 

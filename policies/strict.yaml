@@ -1,14 +1,16 @@
 # For servers whose logs leave your control: nothing that describes the inside of a system.
-# A log keeps only the fields listed here, so its free text, stack traces and dumps all go.
-# Standard error and error messages are text, which no allowlist fits. There the patterns below
-# find the usual forms of stack frames, paths, URLs and host names, but not a bare name like `db7`.
+# A log keeps only the fields listed here, and free text only the words that logs and programs use.
+# The patterns below find the usual forms of stack frames, paths, URLs and host names, also in
+# errors, but not a bare name like `db7`.
 version: 1
 
 fields:
   allow:
     - keep: [event, tool, outcome, code, error_code, status_code, count, attempt, duration_ms,
-             request_id, trace_id]
+             request_id, trace_id, message, msg, level, time, timestamp]
   otherwise: omit
+
+words: { otherwise: mask }
 
 mask:
   custom:
@@ -32,9 +34,10 @@ tests:
     data: { event: sync_failed, attempt: 3, host: db7, stack: "Error: no route" }
     gone: [db7, no route]
     kept: [sync_failed, attempt, payload_omitted]
-  - name: free text goes
-    data: opened the ledger of Ottoline Fenn
-    gone: [Ottoline]
+  - name: free text keeps only the words of logs
+    data: opened the account of ottoline fenn
+    gone: [ottoline, fenn]
+    kept: [opened the account of]
   - name: paths and hosts are masked even in a kept field
     data: { event: 'read /srv/billing/ledger.db and D:\exports\q3.csv from db7.prod.internal' }
     gone: [billing, exports, db7]

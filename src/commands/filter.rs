@@ -40,7 +40,7 @@ pub(crate) struct Args {
 type Notes = Arc<Mutex<Vec<String>>>;
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut engine = Engine::new(Policy::load(&args.policy, &System)?.enforcing());
+    let mut engine = Engine::new(Policy::load(&args.policy, &System)?.for_captures());
     System.teach(&mut engine);
     let notes = args.explain.then(Notes::default);
     if let Some(notes) = notes.clone() {
@@ -100,7 +100,7 @@ impl<'a> Filter<'a> {
             let run = if count == 0 { lines.rest() } else { lines.commit(count, limit) };
             self.clean(run);
             if count == 0 {
-                self.text.finish(self.engine, &self.connection, self.now, &mut self.cleaned);
+                self.text.finish(self.engine, &mut self.connection, self.now, &mut self.cleaned);
                 self.explain();
             }
             out.write_all(&self.cleaned).context(CANT_WRITE)?;
@@ -136,7 +136,7 @@ impl<'a> Filter<'a> {
             if let Some(frame) = frame {
                 // A line that looks folded is held for the next, and the frame must not pass it.
                 if let Some(due) = self.text.deadline() {
-                    self.text.tick(self.engine, &self.connection, due, &mut self.cleaned);
+                    self.text.tick(self.engine, &mut self.connection, due, &mut self.cleaned);
                 }
                 self.cleaned.extend_from_slice(frame);
                 self.cleaned.extend_from_slice(newline);
@@ -148,7 +148,7 @@ impl<'a> Filter<'a> {
 
     fn push_text(&mut self, text: &[u8]) {
         if !text.is_empty() {
-            self.text.push(self.engine, &self.connection, text, self.now, &mut self.cleaned);
+            self.text.push(self.engine, &mut self.connection, text, self.now, &mut self.cleaned);
         }
     }
 

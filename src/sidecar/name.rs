@@ -39,8 +39,8 @@ fn is_harmless(name: &str) -> bool {
     let mut engine = Engine::new(Policy::default());
     System.teach(&mut engine);
     let (mut filter, mut masked) = (TextFilter::default(), Vec::new());
-    let (connection, now) = (Connection::new(Position::Capture), Instant::now());
-    filter.push(&engine, &connection, name.as_bytes(), now, &mut masked);
-    filter.finish(&engine, &connection, now, &mut masked);
+    let (mut connection, now) = (Connection::new(Position::Capture), Instant::now());
+    filter.push(&engine, &mut connection, name.as_bytes(), now, &mut masked);
+    filter.finish(&engine, &mut connection, now, &mut masked);
     masked == name.as_bytes()
 }

@@ -39,7 +39,7 @@ fn explain_says_what_fired_and_where() {
         home.run(&["filter", "--explain", "a.log"]).stderr,
         "mcp-hush: a.log:3: stderr: masked (email), byte 4\n\
          mcp-hush: a.log:4: log: masked (email) at data.to, byte 1\n\
-         mcp-hush: a.log:6: stderr: masked (email), byte 9\n"
+         mcp-hush: a.log:6: stderr: masked (email) at data.msg, byte 1\n"
     );
 }
 

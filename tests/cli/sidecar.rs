@@ -127,7 +127,7 @@ fn a_server_that_dies_inside_a_frame_leaks_none_of_it() {
         .run(&["--", "sh", "-c", "cat out; kill -9 $$"])
         .exits(128 + 9)
         .never_says(&token()[4..10]);
-    assert_eq!(outcome.says("not one whole JSON value").stdout, "");
+    assert_eq!(outcome.says("no whole JSON-RPC message").stdout, "");
 }
 
 #[test]

@@ -1,15 +1,20 @@
 //! What all connections share: the policy, the process's own secrets, and the listeners.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
-use mcp_hush_detect::KnownValues;
+use mcp_hush_detect::{FileKind, KnownValues, Origin};
 
 use crate::event::{Change, Channel, CleanedLog, Event};
 use crate::policy::{Mode, Policy};
 
 type EventListener = Box<dyn Fn(&Event<'_>) + Send + Sync>;
 type LogListener = Box<dyn Fn(&CleanedLog<'_>) + Send + Sync>;
+
+/// How many of the secrets that a program adds are sure to be kept, so that those which rotate
+/// don't pile up. What the environment, the command line and files teach is kept for good.
+const ADDED_SECRETS: usize = 4096;
 
 /// A number that nothing else in the process has, to tell when cached judgements are out of date.
 pub(crate) fn fresh_stamp() -> u64 {
@@ -34,7 +39,7 @@ impl Engine {
     pub fn new(policy: Policy) -> Self {
         Self {
             policy,
-            known: KnownValues::default(),
+            known: KnownValues::recent(ADDED_SECRETS),
             stamp: fresh_stamp(),
             hints_given: AtomicU8::new(0),
             event_listeners: Vec::new(),
@@ -63,7 +68,7 @@ impl Engine {
         self.stamp = fresh_stamp();
         let masking = &self.policy.masking;
         if masking.secret_env.iter().any(|glob| glob.matches(&name.to_uppercase())) {
-            self.known.learn(value);
+            self.known.learn_from(value, Origin::Setting(name));
         }
         masking.scanner.learn_variable(&mut self.known, name.as_bytes(), value);
     }
@@ -72,6 +77,40 @@ impl Engine {
     pub fn learn_arguments(&mut self, arguments: &[Vec<u8>]) {
         self.stamp = fresh_stamp();
         self.policy.masking.scanner.learn_arguments(&mut self.known, arguments);
+    }
+
+    /// Learns the secrets in `.env`, in the policy's `secret_files`, and in the files that these
+    /// variables and arguments name. `read` gives a file's bytes, if it is safe to read.
+    pub fn learn_files(
+        &mut self,
+        variables: &[(Vec<u8>, Vec<u8>)],
+        arguments: &[Vec<u8>],
+        read: impl Fn(&Path) -> Option<Vec<u8>>,
+    ) {
+        self.stamp = fresh_stamp();
+        let masking = &self.policy.masking;
+        let variables = variables.iter().map(|(name, value)| (&name[..], &value[..]));
+        let named =
+            variables.chain(mcp_hush_detect::options(arguments)).filter_map(|(name, value)| {
+                Some((
+                    masking.scanner.named_file(name, value)?,
+                    PathBuf::from(str::from_utf8(value).ok()?),
+                ))
+            });
+        let listed = masking.secret_files.iter().map(|path| (FileKind::Secret, path.clone()));
+        for (kind, path) in
+            [(FileKind::Settings, ".env".into())].into_iter().chain(listed).chain(named)
+        {
+            if let Some(bytes) = read(&path) {
+                let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+                masking.scanner.learn_file(
+                    &mut self.known,
+                    &path.to_string_lossy(),
+                    kind,
+                    text.as_bytes(),
+                );
+            }
+        }
     }
 
     /// Adds a listener for what is masked, omitted or dropped.

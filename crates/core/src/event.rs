@@ -17,12 +17,14 @@ pub struct Event<'a> {
     pub path: &'a str,
     /// For a mask, the byte at which the finding starts in its string or its piece of text.
     pub offset: Option<usize>,
+    /// For a known value, the variable, the option or the file that it came from.
+    pub source: Option<&'a str>,
 }
 
 impl<'a> Event<'a> {
     /// An event about a whole frame or line.
     pub fn new(channel: Channel, change: Change<'a>) -> Self {
-        Self { channel, change, path: "", offset: None }
+        Self { channel, change, path: "", offset: None, source: None }
     }
 }
 
@@ -160,6 +162,9 @@ impl Reason {
 impl fmt::Display for Event<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {} ({})", self.channel.name(), self.change.verb(), self.change.cause())?;
+        if let Some(source) = self.source {
+            write!(f, " from {source}")?;
+        }
         if self.path.is_empty() { Ok(()) } else { write!(f, " at {}", self.path) }
     }
 }

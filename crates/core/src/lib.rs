@@ -21,6 +21,7 @@ mod clean;
 mod connection;
 mod engine;
 mod event;
+mod filter;
 mod json;
 mod level;
 mod log;
@@ -33,10 +34,10 @@ mod verdict;
 pub use connection::{Connection, Credentials, Outlet, Overheard, Position, Preview, Receipt};
 pub use engine::Engine;
 pub use event::{Change, Channel, CleanedLog, Event, Reason};
+pub use filter::TextFilter;
 pub use level::Level;
 pub use mcp_hush_policies::PRESETS;
 pub use policy::{Exception, Mode, Policy, PolicyError, PolicyTest, Sources};
-pub use text::TextFilter;
 pub use verdict::Verdict;
 
 /// The mark that some Windows programs put at the start of UTF-8 text.

@@ -1,116 +1,36 @@
-//! What a scan reports, and the list of detectors that report it.
+//! What a scan reports.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::shapes;
+use crate::registry::{DetectorId, Group};
 
-/// The kind of data that a detector finds. A policy may set one action for a whole group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Group {
-    /// Anything that grants access.
-    Credentials,
-    /// Data about a person.
-    Personal,
-    /// Details of the machine and its network.
-    Internal,
+/// Why a stretch of text was reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Basis {
+    /// It was learned from the environment, a file or a request.
+    Known,
+    /// It was masked in earlier output.
+    Seen,
+    /// Its own form gives it away.
+    Shape,
+    /// It has a form that ids have too, so a name such as `trace_id` spares it.
+    Lookalike,
+    /// It stands where a password or a key does.
+    Sure,
+    /// Its name is sure, but may also label a thing: `secret: billing-service`.
+    Name,
+    /// Its name is vague, or only stands near it.
+    Hint,
+    /// It is a token that a model has to send back in order to go on: `confirm_token`.
+    Handle,
+    /// A custom pattern matches it.
+    Pattern,
+    /// Its line took more work than any ordinary one does, and this part was not examined.
+    Unread,
 }
 
-/// One kind of finding.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Detector {
-    /// The name shown in a mask and used in a policy: `[a-z0-9_]+`.
-    pub id: Cow<'static, str>,
-    /// The group that it belongs to.
-    pub group: Group,
-    /// What it finds, in a few words.
-    pub about: &'static str,
-}
-
-impl Detector {
-    pub(crate) const fn new(id: &'static str, group: Group, about: &'static str) -> Self {
-        Self { id: Cow::Borrowed(id), group, about }
-    }
-}
-
-/// A position in [`Scanner::detectors`](crate::Scanner::detectors). The more specific a detector,
-/// the lower its id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DetectorId(u32);
-
-const BEFORE_SHAPES: &[Detector] = &[
-    Detector::new(
-        "known_value",
-        Group::Credentials,
-        "a secret learned from the environment, the command line or a request",
-    ),
-    Detector::new("url_password", Group::Credentials, "the password in a URL or a DSN"),
-    Detector::new(
-        "private_key",
-        Group::Credentials,
-        "a private key in PEM, OpenSSH, PGP or PuTTY form",
-    ),
-];
-
-const AFTER_SHAPES: &[Detector] = &[
-    Detector::new(
-        "authorization",
-        Group::Credentials,
-        "the credentials of an authorization header",
-    ),
-    Detector::new("cookie", Group::Credentials, "the values of a cookie header"),
-    Detector::new("session_id", Group::Credentials, "a random value under a session's name"),
-    Detector::new("url_secret", Group::Credentials, "the signature, key or code in a URL's query"),
-    Detector::new("secret", Group::Credentials, "a value under a secret-looking name"),
-    Detector::new(
-        "personal_field",
-        Group::Personal,
-        "a value under a personal name, such as `last_name`",
-    ),
-];
-
-impl DetectorId {
-    /// A value held in [`KnownValues`](crate::KnownValues).
-    pub const KNOWN_VALUE: Self = Self(0);
-    /// The password in a URL.
-    pub const URL_PASSWORD: Self = Self(1);
-
-    pub(crate) const PRIVATE_KEY: Self = Self(2);
-    pub(crate) const AUTHORIZATION: Self = Self::shape(shapes::COUNT);
-    pub(crate) const COOKIE: Self = Self::shape(shapes::COUNT + 1);
-    pub(crate) const SESSION_ID: Self = Self::shape(shapes::COUNT + 2);
-    pub(crate) const URL_SECRET: Self = Self::shape(shapes::COUNT + 3);
-    pub(crate) const SECRET: Self = Self::shape(shapes::COUNT + 4);
-    pub(crate) const PERSONAL_FIELD: Self = Self::shape(shapes::COUNT + 5);
-
-    pub(crate) const fn at(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// The detector at `index` in `shapes::detectors`.
-    pub(crate) const fn shape(index: usize) -> Self {
-        Self((BEFORE_SHAPES.len() + index) as u32)
-    }
-
-    /// Its position in [`Scanner::detectors`](crate::Scanner::detectors).
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// Every built-in detector, in the order of their ids.
-pub(crate) fn built_in() -> Vec<Detector> {
-    let all: Vec<_> = BEFORE_SHAPES
-        .iter()
-        .cloned()
-        .chain(shapes::detectors())
-        .chain(AFTER_SHAPES.iter().cloned())
-        .collect();
-    debug_assert_eq!(all.len(), BEFORE_SHAPES.len() + shapes::COUNT + AFTER_SHAPES.len());
-    all
-}
-
-/// A stretch of the scanned text that should be masked.
+/// A stretch of the scanned text that should be masked or left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finding {
     /// The offset of its first byte.
@@ -119,42 +39,117 @@ pub struct Finding {
     pub end: usize,
     /// What found it.
     pub detector: DetectorId,
+    /// Why.
+    pub basis: Basis,
+    /// Set for a number, a list or an object in JSON, whose mask must be a string: how many
+    /// backslashes go before each of that string's quotes.
+    pub quote: Option<u8>,
+    /// In a stream, whether it is the rest of a finding whose mask is already written.
+    pub is_rest: bool,
+    /// Whether it is a list or an object as a whole, and so may span lines.
+    pub(crate) is_structure: bool,
+    /// For a known value, the number of its source, or zero.
+    pub(crate) source: u32,
+    /// How far before the finding its name starts, and the name's length. Zeros if it has none.
+    name: (u16, u8),
 }
 
 impl Finding {
-    pub(crate) fn new(range: Range<usize>, detector: DetectorId) -> Self {
-        Self { start: range.start, end: range.end, detector }
+    pub(crate) fn new(range: Range<usize>, detector: DetectorId, basis: Basis) -> Self {
+        Self {
+            start: range.start,
+            end: range.end,
+            detector,
+            basis,
+            quote: None,
+            is_rest: false,
+            is_structure: false,
+            source: 0,
+            name: (0, 0),
+        }
     }
 
-    /// Like [`new`](Self::new), widened to whole characters of `text`.
-    pub(crate) fn in_characters(text: &[u8], range: Range<usize>, detector: DetectorId) -> Self {
+    pub(crate) fn shape(range: Range<usize>, detector: DetectorId) -> Self {
+        Self::new(range, detector, Basis::Shape)
+    }
+
+    pub(crate) fn payload(range: Range<usize>) -> Self {
+        Self::shape(range, DetectorId::PAYLOAD)
+    }
+
+    /// The same finding, for a list or an object as a whole.
+    pub(crate) fn structure(self) -> Self {
+        Self { is_structure: true, ..self }
+    }
+
+    /// Whether it is a copy of a request or a result, and to be left out.
+    pub fn is_payload(&self) -> bool {
+        self.detector == DetectorId::PAYLOAD
+    }
+
+    /// Whether it stays one finding over several lines.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.is_structure || self.is_payload()
+    }
+
+    /// The same finding, widened to whole characters of `text`.
+    pub(crate) fn in_characters(self, text: &[u8]) -> Self {
         let splits = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
-        let back = (1..=range.start).rev().take(3).take_while(splits).count();
-        let on = (range.end..).take(3).take_while(splits).count();
-        Self::new(range.start - back..range.end + on, detector)
+        let back = (1..=self.start).rev().take(3).take_while(splits).count();
+        let on = (self.end..).take(3).take_while(splits).count();
+        self.at(self.start - back..self.end + on)
+    }
+
+    /// Where it stands.
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// Where the name stands that gave it away, if that is in the same text and close by.
+    pub fn name(&self) -> Option<Range<usize>> {
+        let start = self.start.checked_sub(self.name.0.into())?;
+        (self.name.1 > 0).then(|| start..start + usize::from(self.name.1))
+    }
+
+    pub(crate) fn set_name(&mut self, name: Option<Range<usize>>) {
+        let packed = name.and_then(|name| {
+            let distance = self.start.checked_sub(name.start)?;
+            Some((distance.try_into().ok()?, name.len().try_into().ok()?))
+        });
+        self.name = packed.unwrap_or_default();
+    }
+
+    /// The same finding at another place of the same text.
+    pub(crate) fn at(self, range: Range<usize>) -> Self {
+        let mut moved = Self { start: range.start, end: range.end, ..self };
+        moved.set_name(self.name());
+        moved
+    }
+
+    /// The part of it that lies in `range`, if any does.
+    pub(crate) fn within(self, range: &Range<usize>) -> Option<Self> {
+        let part = self.start.max(range.start)..self.end.min(range.end);
+        (!part.is_empty()).then(|| self.at(part))
+    }
+
+    /// Whether a built-in detector of credentials found it.
+    pub(crate) fn is_credential(&self) -> bool {
+        match self.detector.listed_group() {
+            Some(group) => group == Group::Credentials,
+            None => self.detector != DetectorId::PAYLOAD && self.basis != Basis::Pattern,
+        }
     }
 
     /// Turns offsets in a part of a text into offsets in the whole.
-    pub(crate) fn shift(findings: &mut [Self], by: usize) {
+    pub fn shift(findings: &mut [Self], by: usize) {
         for finding in findings {
             finding.start += by;
             finding.end += by;
         }
     }
 
-    /// Keeps, of the findings from index `first` on, those that `keep` accepts. It may edit them.
-    pub(crate) fn retain(
-        out: &mut Vec<Self>,
-        first: usize,
-        mut keep: impl FnMut(&mut Self) -> bool,
-    ) {
+    /// Keeps, of the findings from index `first` on, those that `keep` accepts.
+    pub(crate) fn retain(out: &mut Vec<Self>, first: usize, mut keep: impl FnMut(&Self) -> bool) {
         out.extract_if(first.., |finding| !keep(finding)).for_each(drop);
-    }
-
-    /// Cuts it down to `range`, and says whether anything is left.
-    pub(crate) fn clip(&mut self, range: &Range<usize>) -> bool {
-        self.start = self.start.max(range.start);
-        self.end = self.end.min(range.end);
-        self.start < self.end
     }
 }

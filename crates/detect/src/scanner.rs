@@ -1,19 +1,29 @@
 //! The detectors as one unit: text in, findings out.
 
-use crate::commands::Command;
+use crate::allowlist;
 use crate::custom::{CustomRule, CustomRules, RuleError};
-use crate::finding::{self, Detector, DetectorId, Finding, Group};
-use crate::follow::Scan;
-use crate::keys::OpenKey;
-use crate::known::KnownValues;
-use crate::markers;
-use crate::names::Name;
-use crate::rules::{Leads, Rules};
+use crate::dispatch::Rules;
+use crate::finding::Finding;
+use crate::judge::name::Name;
+use crate::judge::names::Names;
+use crate::judge::record::Record;
+use crate::judge::table;
+use crate::known::values::KnownValues;
+use crate::pass::{Context, Part, Pass};
+use crate::registry::{DETECTORS, Detector};
+use crate::resolve::resolve;
+use crate::search::Search;
+use crate::shapes;
+use crate::syntax::commands::Command;
+use crate::text::cursor::Budget;
+use crate::text::markers;
+use crate::tidy::{self, harmless};
 
 /// The built-in detectors and the user's own.
 ///
-/// Each scan appends its findings to `out`, unsorted and possibly overlapping. Where the text is
-/// valid UTF-8 they start and end between characters. The masks of an earlier run are passed over.
+/// Each scan appends its findings to `out`. Where the text is valid UTF-8 they start and end between
+/// characters, and the masks of an earlier run are passed over. Except for [`scan`](Self::scan),
+/// they may overlap, so that a policy can drop some before it calls [`resolve`].
 #[derive(Debug)]
 pub struct Scanner {
     detectors: Vec<Detector>,
@@ -30,36 +40,35 @@ pub enum ValueKind {
     Number,
 }
 
-/// What one text of a sequence leaves open for the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Carry {
-    pub(crate) key: OpenKey,
-    /// The detector of a credential that filled its line to the end.
-    pub(crate) folded: Option<DetectorId>,
-    command: Option<Command>,
+/// The user's additions to the built-in detectors.
+#[derive(Clone, Debug, Default)]
+pub struct Additions {
+    /// Patterns.
+    pub custom: Vec<CustomRule>,
+    /// Names whose every value is a secret.
+    pub secret_names: Vec<String>,
+    /// Names whose every value is personal.
+    pub personal_names: Vec<String>,
 }
 
 impl Default for Scanner {
     fn default() -> Self {
-        Self { detectors: finding::built_in(), rules: Rules::new(&[]), custom: None }
+        Self::new(&Additions::default()).expect("there is no rule to refuse")
     }
 }
 
 impl Scanner {
-    /// Adds custom rules to the built-in ones, and names whose every value is a secret.
-    pub fn new(custom: &[CustomRule], secret_names: &[String]) -> Result<Self, RuleError> {
-        let mut detectors = finding::built_in();
-        let custom = CustomRules::new(custom, &mut detectors)?;
-        Ok(Self { detectors, rules: Rules::new(secret_names), custom })
+    /// The built-in detectors, with the user's additions.
+    pub fn new(additions: &Additions) -> Result<Self, RuleError> {
+        let mut detectors = DETECTORS.iter().cloned().chain(shapes::detectors()).collect();
+        let custom = CustomRules::new(&additions.custom, &mut detectors)?;
+        let rules = Rules::new(Names::new(&additions.secret_names, &additions.personal_names));
+        Ok(Self { detectors, rules, custom })
     }
 
     /// Every detector, in the order of their ids.
     pub fn detectors(&self) -> &[Detector] {
         &self.detectors
-    }
-
-    pub(crate) fn group(&self, detector: DetectorId) -> Group {
-        self.detectors[detector.index()].group
     }
 
     /// Judges the name of a JSON member, a variable, an option or a header.
@@ -71,9 +80,39 @@ impl Scanner {
         self.rules.names.judge(key)
     }
 
-    /// Scans a text of any number of lines, which may be cut off at its end.
+    /// Has `record` take note of a member with a string or a number, or of a string in its list.
+    pub fn note(&self, record: &mut Record, key: Name, value: &[u8]) {
+        record.note(&self.rules.names, key, value);
+    }
+
+    /// The finding for all of `list`, if `name` makes its numbers a key's bytes or a date.
+    pub fn scan_numbers<'a>(
+        &self,
+        name: Name,
+        list: &[u8],
+        items: impl Iterator<Item = &'a [u8]>,
+    ) -> Option<Finding> {
+        name.numbers_from()?;
+        let add = |(count, largest): (usize, u64), item| {
+            Some((count + 1, largest.max(table::number(item)?)))
+        };
+        let (count, largest) = items.into_iter().try_fold((0, 0), add)?;
+        table::numbers(name, count, largest, 0..list.len())
+    }
+
+    /// Scans a text of any number of lines, which may be cut off at its end. The findings are in
+    /// order, and don't overlap.
     pub fn scan(&self, text: &[u8], known: &[&KnownValues], out: &mut Vec<Finding>) {
-        self.scan_named(Name::PLAIN, text, known, out);
+        let mut found = Vec::new();
+        self.scan_value(
+            Name::PLAIN,
+            text,
+            ValueKind::String,
+            &Search { known, copies: None },
+            &mut found,
+        );
+        resolve(&mut found, |found| !found.is_credential());
+        out.append(&mut found);
     }
 
     /// Scans a whole value, and judges it by its name.
@@ -83,75 +122,114 @@ impl Scanner {
         name: Name,
         value: &[u8],
         kind: ValueKind,
-        known: &[&KnownValues],
+        search: &Search<'_>,
         out: &mut Vec<Finding>,
     ) {
+        let first = out.len();
         if kind == ValueKind::Number
             && is_count(value)
             && !name.is_sensitive()
             && self.custom.is_none()
         {
-            return known.iter().for_each(|known| known.find(value, out));
+            search.known.iter().for_each(|known| known.find(value, out));
+        } else {
+            self.scan_next(&mut Context::default(), name, value, search, out);
         }
-        self.scan_named(name, value, known, out);
+        if kind == ValueKind::Number {
+            out[first..].iter_mut().for_each(|found| *found = found.at(0..value.len()));
+        }
     }
 
-    fn scan_named(&self, name: Name, text: &[u8], known: &[&KnownValues], out: &mut Vec<Finding>) {
-        self.scan_from(&mut Carry::default(), name, text, 0, known, out);
-    }
-
-    /// Like [`scan_value`](Self::scan_value) for the next string of a sequence, so that a private
-    /// key, a folded token or a command line that began in an earlier one is followed.
+    /// Like [`scan_value`](Self::scan_value) for the next of a sequence of messages, which is read as
+    /// if it stood on the line after the last.
+    #[inline]
     pub fn scan_next(
         &self,
-        carry: &mut Carry,
+        context: &mut Context,
         name: Name,
         text: &[u8],
-        known: &[&KnownValues],
+        search: &Search<'_>,
         out: &mut Vec<Finding>,
     ) {
-        self.scan_from(carry, name, text, 0, known, out);
-        Command::item(&mut carry.command, text, out);
+        let first = out.len();
+        self.read(context, Part { text, start: 0, may_wait: false }, search, out);
+        if out.len() > first {
+            // The name speaks for the start of its value, not for the rest of a sentence there.
+            Finding::retain(out, first, |found| found.start > 0 || !harmless::spares(name, found));
+        }
+        if name.is_sensitive() {
+            let first = out.len();
+            table::judge(name, text, 0..text.len(), out);
+            if out.len() > first {
+                tidy::pass_over_markers(text, 0, out, first);
+            }
+        }
     }
 
-    /// `carry` is the state at `start`. What stands before that is context.
-    #[inline(always)]
-    pub(crate) fn scan_from(
+    /// Like [`scan_value`](Self::scan_value) for the next string of a list, so that a private key, a
+    /// folded token or a command line that began in an earlier one is followed.
+    pub fn scan_item(
         &self,
-        carry: &mut Carry,
+        context: &mut Context,
         name: Name,
         text: &[u8],
-        start: usize,
-        known: &[&KnownValues],
+        search: &Search<'_>,
         out: &mut Vec<Finding>,
     ) {
-        let (first, mut leads) = (out.len(), Leads::default());
-        self.pass(text, known, &mut leads, out);
-        let is_settled = out.len() == first
-            && leads.escaped.is_empty()
-            && leads.folds.is_empty()
-            && !leads.key.is_open();
-        if is_settled && !name.is_sensitive() && *carry == Carry::default() {
-            return;
-        }
-        Scan { scanner: self, known, out, first }.complete(carry, name, text, start, &leads);
+        context.suspended.forms.retain(|form| form.spans_items());
+        self.scan_next(context, name, text, search, out);
+        Command::item(&mut context.command, text, out);
     }
 
-    /// Every rule, on the text as it stands.
-    #[inline(always)]
-    pub(crate) fn pass(
+    /// Appends each run of words that are neither in the vocabulary nor `is_allowed`, and not in one
+    /// of `findings`, which are in order.
+    ///
+    /// Short numbers, measures with a unit, masks, and the time stamp that starts a line stay.
+    pub fn unknown_words(
         &self,
         text: &[u8],
-        known: &[&KnownValues],
-        leads: &mut Leads,
-        out: &mut Vec<Finding>,
+        is_allowed: impl Fn(&str) -> bool,
+        findings: &mut Vec<Finding>,
     ) {
-        self.rules.run(text, known, leads, out);
-        for known in known {
-            known.find(text, out);
+        let (count, words) = (findings.len(), allowlist::unknown_words(text, findings, is_allowed));
+        findings.extend(words);
+        self.tidy(text, findings, count);
+    }
+
+    /// Fits the findings from index `first` on to the links, the masks and the JSON around them.
+    pub(crate) fn tidy(&self, text: &[u8], out: &mut Vec<Finding>, first: usize) {
+        if out.len() > first {
+            tidy::run(&self.rules.names, text, &Budget::default(), out, first);
         }
-        if let Some(custom) = &self.custom {
-            custom.find(text, out);
+    }
+
+    /// How many bytes the rules look at in `text`, as the budget counts them.
+    pub fn work(&self, text: &[u8]) -> usize {
+        let (budget, part) = (Budget::default(), Part { text, start: 0, may_wait: false });
+        self.pass(&Search::default(), &budget).read(&mut Context::default(), part, &mut Vec::new());
+        budget.spent()
+    }
+
+    /// Appends the findings of `part`. Returns from where on a later part may add to them.
+    #[inline]
+    pub(crate) fn read(
+        &self,
+        context: &mut Context,
+        part: Part<'_>,
+        search: &Search<'_>,
+        out: &mut Vec<Finding>,
+    ) -> Option<usize> {
+        self.pass(search, &Budget::default()).read(context, part, out)
+    }
+
+    fn pass<'a>(&'a self, search: &'a Search<'a>, budget: &'a Budget) -> Pass<'a> {
+        Pass {
+            rules: &self.rules,
+            custom: self.custom.as_ref(),
+            search,
+            budget,
+            depth: 0,
+            is_joined: false,
         }
     }
 }

@@ -2,232 +2,290 @@
 
 use std::fmt;
 
-use crate::finding::Finding;
-use crate::known::KnownValues;
-use crate::names::Name;
-use crate::scanner::{Carry, Scanner};
-use crate::trigger::{is_word, run_start};
-use crate::{escapes, reflow};
+use crate::finding::{Basis, Finding};
+use crate::pass::{Context, Part};
+use crate::registry::DetectorId;
+use crate::scanner::Scanner;
+use crate::search::Search;
+use crate::syntax::wrapped::MESSAGE_BYTES;
+use crate::text::bytes::{line_end, line_start, run_end, run_start};
 
-/// How much released text is read again with what follows it.
-const CONTEXT_BYTES: usize = 512;
-
-/// How much is, of a message that a logger has wrapped: fifty lines, or fewer with colours.
-const MESSAGE_BYTES: usize = 4 << 10;
+/// How much text may be held back for a verdict that later lines will give.
+const HELD_BYTES: usize = 64 << 10;
 
 /// A line that grows past this is released in parts.
-const LINE_BYTES: usize = 64 << 10;
+const LINE_BYTES: usize = 1 << 20;
 
-/// What is kept back of such a line, since a secret may be starting there.
+/// What is kept back of such a line, since a secret may be starting there, and how much of what
+/// went before is read again with it.
 const KEPT_BYTES: usize = 4 << 10;
 
-/// Receives a piece of the text, and its findings with offsets into that piece.
-type Sink<'a> = dyn FnMut(&[u8], &mut Vec<Finding>) + 'a;
+/// The start of a known value that is shorter than this gives nothing away.
+const TELLING_BYTES: usize = 3;
+
+/// What the rest of a token might look like, in each letter case and with a URL's host after it.
+const CONTINUATIONS: [&[u8]; 2] = [
+    b"7F3C9E1B5D2A8E4C6B0F9D3A7E1C5B2F8A4D6E0C9B3F7A1E5D2C8B4A6F0E9D3C7B1A5F2E8D4C@h",
+    b"7f3c9e1b5d2a8e4c6b0f9d3a7e1c5b2f8a4d6e0c9b3f7a1e5d2c8b4a6f0e9d3c7b1a5f2e8d4c@h",
+];
+
+/// What is known about the text to come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// More is on its way. Whole lines are released, unless a later one may change the verdict.
+    Going,
+    /// The same, but what is held has waited long enough. It is released, less its last word.
+    Overdue,
+    /// Nothing has come for a while. All is released, except a last word that begins a secret.
+    Paused,
+    /// Nothing more will come. All is released.
+    Ended,
+}
+
+/// A piece of the text that is safe to release.
+#[derive(Debug)]
+pub struct Piece<'a> {
+    /// The pieces add up to the input.
+    pub text: &'a [u8],
+    /// With offsets into the piece. They may overlap: see [`resolve`](crate::resolve()).
+    pub findings: &'a mut Vec<Finding>,
+}
 
 /// Cuts a stream into pieces that are safe to release, and finds what is in them.
-///
-/// The pieces add up to the input. No finding holds a newline.
 #[derive(Default)]
 pub struct TextStream {
-    /// The end of what was released, then what is held.
+    /// The last lines that were released, then what is held.
     buffer: Vec<u8>,
-    /// Where the held text starts.
-    held: usize,
-    carry: Carry,
-    /// A finding that was too long to hold, and goes on to the end of its word.
-    overflow: Option<Finding>,
+    released: usize,
+    /// The start of the first line that hasn't been read. `context` is the state there.
+    scanned: usize,
+    /// Up to here the unread line has no line break.
+    searched: usize,
+    context: Context,
+    /// From where on a later line may add findings.
+    held: Option<usize>,
+    /// The findings that reach past what was released.
+    pending: Vec<Finding>,
+    /// Whether the last piece ended in a list, an object or an echo that is masked as one.
+    is_in_whole: bool,
+    /// A finding that was too long to hold, and whether it ends with its word or its line.
+    overflow: Option<(Finding, bool)>,
     findings: Vec<Finding>,
 }
 
 impl TextStream {
-    /// Takes the next chunk, and releases each line that it completes. A last line that a logger
-    /// seems to have folded in the middle of a word waits for the next, or for a pause.
-    pub fn push(
-        &mut self,
-        scanner: &Scanner,
-        known: &[&KnownValues],
-        bytes: &[u8],
-        sink: &mut Sink<'_>,
-    ) {
-        let whole = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |last| last + 1);
-        let (mut lines, rest) = bytes.split_at(whole);
-        // A line that goes on from earlier text, or is indented under it, is read with that text.
-        let goes_on = self.held < self.buffer.len()
-            || self.buffer.ends_with(b" \n")
-            || self.buffer.last().is_some_and(|&last| {
-                last != b'\n' || !lines.first().is_some_and(u8::is_ascii_graphic)
-            });
-        if goes_on && !lines.is_empty() {
-            let starts = memchr::memchr_iter(b'\n', lines).map(|newline| newline + 1);
-            // The start of the first line may be in the buffer.
-            let end = starts.skip(1).find(|&next| {
-                lines.get(next).is_some_and(u8::is_ascii_graphic)
-                    && !reflow::ends_in_fold(&lines[..next])
-            });
-            let (first, later) = lines.split_at(end.unwrap_or(lines.len()));
-            self.hold(scanner, known, first, sink);
-            if !later.is_empty() || !reflow::ends_in_fold(&self.buffer) {
-                self.release(scanner, known, self.buffer.len(), sink);
-            }
-            lines = later;
-        }
-        if reflow::ends_in_fold(lines) {
-            self.hold(scanner, known, lines, sink);
-        } else if !lines.is_empty() {
-            self.findings.clear();
-            scanner.scan_from(&mut self.carry, Name::PLAIN, lines, 0, known, &mut self.findings);
-            deliver(lines, &mut self.findings, sink);
-            self.buffer.clear();
-            self.buffer.extend_from_slice(context(lines));
-            self.held = self.buffer.len();
-        }
-        self.hold(scanner, known, rest, sink);
-    }
-
-    /// Releases a line that has no newline yet, except a last word that could begin a secret.
-    pub fn idle(&mut self, scanner: &Scanner, known: &[&KnownValues], sink: &mut Sink<'_>) {
-        self.release(scanner, known, self.settled(), sink);
-    }
-
-    /// Releases everything, at the end of the input. The stream is then as new.
-    pub fn finish(&mut self, scanner: &Scanner, known: &[&KnownValues], sink: &mut Sink<'_>) {
-        self.release(scanner, known, self.buffer.len(), sink);
-        *self = Self::default();
-    }
-
-    /// Whether [`idle`](Self::idle) would release something.
-    pub fn is_holding(&self) -> bool {
-        self.settled() > self.held
-    }
-
-    /// The end of the held text, less a last word that could begin a secret.
-    fn settled(&self) -> usize {
-        let held = &self.buffer[self.held..];
-        let start = run_start(held, held.len(), |byte| !byte.is_ascii_whitespace());
-        let mut word = &held[start..];
-        while let Some(code) = memchr::memrchr(0x1b, word)
-            && escapes::colour(word, code) == Some(word.len())
-        {
-            word = &word[..code];
-        }
-        let is_open = match word {
-            [] | [.., b'.', b'.'] => false,
-            [.., last] => is_word(*last) || b"+/@.[\\\x1b".contains(last),
-        };
-        let has_value = word.windows(2).any(
-            |pair| matches!(pair, [b'=' | b'@', b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z'] | b":/"),
-        );
-        if is_open || has_value { self.held + start } else { self.buffer.len() }
-    }
-
-    /// Adds `bytes` to the held text, and releases the start of it whenever there is too much.
-    fn hold(
-        &mut self,
-        scanner: &Scanner,
-        known: &[&KnownValues],
-        mut bytes: &[u8],
-        sink: &mut Sink<'_>,
-    ) {
-        while bytes.len() > self.held + LINE_BYTES - self.buffer.len() {
-            let (now, later) = bytes.split_at(self.held + LINE_BYTES - self.buffer.len());
-            self.buffer.extend_from_slice(now);
-            let latest = self.buffer.len() - KEPT_BYTES;
-            let earliest = latest - KEPT_BYTES;
-            let space = self.buffer[earliest..latest].iter().rposition(u8::is_ascii_whitespace);
-            self.release(scanner, known, space.map_or(latest, |space| earliest + space + 1), sink);
-            bytes = later;
-        }
+    /// Takes the next chunk. Call [`next`](Self::next) after it.
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.forget_released();
         self.buffer.extend_from_slice(bytes);
     }
 
-    /// Releases the held text up to `end`. What follows it is looked at, and stays held.
-    fn release(
+    /// Whether some of the text hasn't been released.
+    pub fn is_holding(&self) -> bool {
+        self.released < self.buffer.len()
+    }
+
+    /// The next piece that can be released, if there is one.
+    pub fn next(
         &mut self,
         scanner: &Scanner,
-        known: &[&KnownValues],
-        mut end: usize,
-        sink: &mut Sink<'_>,
-    ) {
-        if end <= self.held {
+        search: &Search<'_>,
+        flow: Flow,
+    ) -> Option<Piece<'_>> {
+        self.read_lines(scanner, search, flow);
+        let mut end = self.held.map_or(self.scanned, |held| line_start(&self.buffer, held));
+        if self.buffer.len() - self.scanned > LINE_BYTES {
+            end = self.cut_long_line(scanner, search);
+        } else if flow != Flow::Going && self.scanned < self.buffer.len() && self.is_holding() {
+            end = self.read_unfinished_line(scanner, search, flow);
+        }
+        if flow == Flow::Ended {
+            (self.context, self.overflow) = Default::default();
+        }
+        self.release(end)
+    }
+
+    /// Reads the lines that have become whole.
+    fn read_lines(&mut self, scanner: &Scanner, search: &Search<'_>, flow: Flow) {
+        // A carriage return may be half of a line break.
+        let waits = flow == Flow::Going && self.buffer.ends_with(b"\r");
+        let sure = (self.buffer.len() - usize::from(waits)).max(self.searched);
+        let last = memchr::memrchr2(b'\n', b'\r', &self.buffer[self.searched..sure]);
+        let end = if flow == Flow::Ended {
+            sure
+        } else {
+            last.map_or(self.scanned, |last| self.searched + last + 1)
+        };
+        self.searched = sure;
+        let is_long = self.buffer.len() - self.scanned > LINE_BYTES
+            || self
+                .held
+                .is_some_and(|held| end - held > HELD_BYTES && self.released + HELD_BYTES < end);
+        let may_wait = flow == Flow::Going && !is_long;
+        if end > self.scanned || !may_wait && self.held.is_some() {
+            self.continue_overflow();
+            let part = Part { text: &self.buffer[..end], start: self.scanned, may_wait };
+            self.held = scanner.read(&mut self.context, part, search, &mut self.pending);
+            self.scanned = end;
+        }
+    }
+
+    /// Reads the line that has no end yet, followed by `more`, and leaves the state as it was.
+    fn try_reading(
+        &self,
+        scanner: &Scanner,
+        search: &Search<'_>,
+        more: &[u8],
+    ) -> (Vec<Finding>, Context) {
+        let (text, mut context, mut found) =
+            ([&self.buffer[..], more].concat(), self.context.clone(), Vec::new());
+        scanner.read(
+            &mut context,
+            Part { text: &text, start: self.scanned, may_wait: false },
+            search,
+            &mut found,
+        );
+        (found, context)
+    }
+
+    /// Returns how much of the line that has no end yet can be shown.
+    fn read_unfinished_line(
+        &mut self,
+        scanner: &Scanner,
+        search: &Search<'_>,
+        flow: Flow,
+    ) -> usize {
+        self.continue_overflow();
+        self.pending.extend(self.try_reading(scanner, search, b"").0);
+        let length = self.buffer.len();
+        let word =
+            run_start(&self.buffer, length, |byte| !byte.is_ascii_whitespace()).max(self.scanned);
+        if flow == Flow::Overdue || word == length {
+            return word;
+        }
+        // If the word would be masked were it to go on, it waits.
+        let would_be_masked = CONTINUATIONS
+            .iter()
+            .flat_map(|more| self.try_reading(scanner, search, more).0)
+            .filter(|found| {
+                let is_sure = matches!(found.basis, Basis::Shape | Basis::Sure | Basis::Name)
+                    || found.detector == DetectorId::AUTHORIZATION
+                    || found.name().is_some()
+                        && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
+                found.is_credential() && is_sure && found.start < length && found.end > length
+            });
+        let starts = (word..length.saturating_sub(TELLING_BYTES - 1))
+            .filter(|&at| at == word || !self.buffer[at - 1].is_ascii_alphanumeric());
+        let known = starts
+            .rev()
+            .take(MESSAGE_BYTES / 64)
+            .filter(|&at| search.known.iter().any(|known| known.begins_with(&self.buffer[at..])));
+        // So does a colour code or a character that is only half there.
+        let code = memchr::memrchr(0x1b, &self.buffer[word..])
+            .map(|at| word + at)
+            .filter(|&at| crate::text::escapes::control(&self.buffer, at).is_none());
+        would_be_masked.map(|found| found.start).chain(known).chain(code).min().unwrap_or(length)
+    }
+
+    /// Treats a line that is too long to hold as if it ended shortly before the end of the buffer.
+    /// Returns that place.
+    fn cut_long_line(&mut self, scanner: &Scanner, search: &Search<'_>) -> usize {
+        self.continue_overflow();
+        let (found, context) = self.try_reading(scanner, search, b"");
+        let length = self.buffer.len();
+        let open = found
+            .iter()
+            .filter(|found| found.end >= length && found.start < length - KEPT_BYTES)
+            .min_by_key(|found| found.start);
+        if let Some(&open) = open {
+            let is_word = !open.is_structure
+                && !self.buffer[open.range()].contains(&b' ')
+                && !self.buffer[..open.start].ends_with(b"\"");
+            self.overflow = Some((open, is_word));
+        } else if context.suspended.forms.iter().any(|form| form.has_open_name()) {
+            self.overflow =
+                Some((Finding::new(length..length, DetectorId::SECRET, Basis::Unread), false));
+        }
+        self.pending.extend(found);
+        // A finding is released whole if it can be.
+        let mut end = length - KEPT_BYTES;
+        end = self
+            .pending
+            .iter()
+            .filter(|found| found.start < end)
+            .fold(end, |end, found| end.max(found.end));
+        if self.overflow.is_some() {
+            end = length;
+            self.scanned = length;
+        } else {
+            self.scanned = end - KEPT_BYTES;
+        }
+        self.pending.retain(|found| found.start < end);
+        self.context = Context::default();
+        end
+    }
+
+    /// Masks the rest of a value that was too long to hold, as far as it has come.
+    fn continue_overflow(&mut self) {
+        let Some((found, is_word)) = self.overflow.take() else { return };
+        let start = self.released.max(self.scanned);
+        let end = match is_word {
+            true => run_end(&self.buffer, start, |byte| {
+                !byte.is_ascii_whitespace() && !b"\"'".contains(&byte)
+            }),
+            false => line_end(&self.buffer, start),
+        };
+        self.pending.push(found.at(start..end));
+        self.overflow = (end == self.buffer.len()).then_some((found, is_word));
+    }
+
+    fn release(&mut self, end: usize) -> Option<Piece<'_>> {
+        let piece = self.released..end;
+        if piece.is_empty() {
+            return None;
+        }
+        self.findings.clear();
+        let was_in_whole = std::mem::take(&mut self.is_in_whole);
+        for found in &self.pending {
+            let is_whole = found.is_whole();
+            let Some(mut part) = found.within(&piece) else { continue };
+            // A list that is still open ends with the words of the last line.
+            self.is_in_whole |= is_whole && self.buffer[part.end..end].trim_ascii().is_empty();
+            part.is_rest = is_whole && was_in_whole && found.start < piece.start;
+            (part.start, part.end) = (part.start - piece.start, part.end - piece.start);
+            self.findings.push(part);
+        }
+        self.pending.retain(|found| found.end > end);
+        self.released = end;
+        Some(Piece { text: &self.buffer[piece], findings: &mut self.findings })
+    }
+
+    /// Keeps of the released text only as much as a wrapped message takes.
+    fn forget_released(&mut self) {
+        let done = self.released.min(self.scanned);
+        if done < 2 * MESSAGE_BYTES {
             return;
         }
-        let (text, start) = (&self.buffer[..], self.held);
-        self.findings.clear();
-        let folded = self.carry.folded;
-        scanner.scan_from(&mut self.carry, Name::PLAIN, text, start, known, &mut self.findings);
-        // An unfinished line will be read again from its start.
-        if !text[start..].contains(&b'\n') {
-            self.carry.folded = folded;
-        }
-        if let Some(overflow) = self.overflow.take() {
-            let length = text[start..]
-                .iter()
-                .position(|byte| byte.is_ascii_whitespace() || b"\"'".contains(byte));
-            self.findings.push(Finding::new(
-                start..length.map_or(text.len(), |length| start + length),
-                overflow.detector,
-            ));
-        }
-        // A finding is released whole if it can be.
-        if text.len() - start == LINE_BYTES
-            && let Some(&cut) = self
-                .findings
-                .iter()
-                .filter(|found| found.start < end && end < found.end)
-                .min_by_key(|found| found.start)
+        let count = line_start(&self.buffer, done - MESSAGE_BYTES).max(done - 2 * MESSAGE_BYTES);
+        self.buffer.drain(..count);
+        for place in [&mut self.released, &mut self.scanned, &mut self.searched]
+            .into_iter()
+            .chain(&mut self.held)
         {
-            if cut.start > start + LINE_BYTES / 2 {
-                end = cut.start;
-            } else if cut.end < text.len() {
-                end = cut.end;
-            } else {
-                self.overflow = Some(cut);
-            }
+            *place = place.saturating_sub(count);
         }
-        self.findings.retain_mut(|finding| {
-            let is_inside = finding.clip(&(start..end));
-            (finding.start, finding.end) =
-                (finding.start.wrapping_sub(start), finding.end.wrapping_sub(start));
-            is_inside
-        });
-        deliver(&text[start..end], &mut self.findings, sink);
-        self.held = context(&text[..end]).len();
-        self.buffer.drain(..end - self.held);
-    }
-}
-
-/// The last whole line of `text` and what follows it, or the end of that. A wrapped message is
-/// kept from its first line.
-fn context(text: &[u8]) -> &[u8] {
-    let tail = &text[text.len().saturating_sub(MESSAGE_BYTES)..];
-    let line = memchr::memrchr_iter(b'\n', tail).nth(1).map_or(0, |newline| newline + 1);
-    let message = reflow::message_start(tail, line);
-    let is_wrapped = message < line || tail[line..].contains(&0x1b);
-    &tail[if is_wrapped { message } else { line.max(tail.len().saturating_sub(CONTEXT_BYTES)) }..]
-}
-
-/// Splits the findings at newlines, so that lines stay lines however they were chunked.
-fn deliver(piece: &[u8], findings: &mut Vec<Finding>, sink: &mut Sink<'_>) {
-    let mut index = 0;
-    while let Some(&Finding { start, end, detector }) = findings.get(index) {
-        if let Some(newline) = memchr::memchr(b'\n', &piece[start..end]) {
-            findings[index].end = start + piece[start..start + newline].trim_ascii_end().len();
-            findings.push(Finding::new(
-                end - piece[start + newline..end].trim_ascii_start().len()..end,
-                detector,
-            ));
+        for found in &mut self.pending {
+            (found.start, found.end) =
+                (found.start.saturating_sub(count), found.end.saturating_sub(count));
         }
-        index += 1;
     }
-    findings.retain(|finding| finding.start < finding.end);
-    sink(piece, findings);
 }
 
 impl fmt::Debug for TextStream {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("TextStream")
-            .field("held", &(self.buffer.len() - self.held))
+            .field("held", &(self.buffer.len() - self.released))
             .finish_non_exhaustive()
     }
 }

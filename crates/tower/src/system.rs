@@ -6,6 +6,9 @@ use std::{env, fs, io};
 
 use mcp_hush_core::{Engine, Sources};
 
+/// A larger file is no file of settings.
+const SETTINGS_BYTES: u64 = 1 << 20;
+
 /// Lets a [`Policy`](crate::Policy) read this process's files and environment.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct System;
@@ -25,12 +28,27 @@ impl Sources for System {
 }
 
 impl System {
-    /// Teaches `engine` the secrets in this process's environment and on its command line.
+    /// Teaches `engine` the secrets in this process's environment, on its command line, and in the
+    /// files that those name.
     pub(crate) fn teach_secrets(self, engine: &mut Engine) {
-        for (name, value) in env::vars_os() {
-            engine.learn_variable(&name.to_string_lossy(), value.as_encoded_bytes());
+        let bytes = OsString::into_encoded_bytes;
+        let variables: Vec<_> =
+            env::vars_os().map(|(name, value)| (bytes(name), bytes(value))).collect();
+        for (name, value) in &variables {
+            engine.learn_variable(&String::from_utf8_lossy(name), value);
         }
-        let arguments: Vec<Vec<u8>> = env::args_os().map(OsString::into_encoded_bytes).collect();
+        let arguments: Vec<_> = env::args_os().map(bytes).collect();
         engine.learn_arguments(&arguments);
+        engine.learn_files(&variables, &arguments, |path| self.read_settings(path));
+    }
+
+    /// The bytes of a small regular file. Opening a pipe would hang, or take what the server is to
+    /// read, and on macOS so would opening `/dev/stdin` where that is a file.
+    fn read_settings(self, path: &Path) -> Option<Vec<u8>> {
+        let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(self.home()?.join(rest)));
+        let path = in_home.as_deref().unwrap_or(path);
+        let is_descriptor = path.starts_with("/dev/stdin") || path.starts_with("/dev/fd");
+        let is_safe = |file: fs::Metadata| file.is_file() && file.len() <= SETTINGS_BYTES;
+        (!is_descriptor && fs::metadata(path).is_ok_and(is_safe)).then(|| fs::read(path).ok())?
     }
 }

@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use mcp_hush_core::{Engine, Policy};
 use mcp_hush_tower::System;
 
+use crate::audit::VERIFY_NAME;
 use crate::sidecar;
 use calls::Call;
 use observed::Observer;
@@ -64,7 +65,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let bare = observe(bare)?;
     let mut wrapped = Command::new(std::env::current_exe()?);
     // Under the server's own name, the made-up secrets would count against it in an audit.
-    wrapped.args(["--name", "mcp-hush verify"]);
+    wrapped.args(["--name", VERIFY_NAME]);
     wrapped.arg("--policy").arg(&args.policy).arg("--").args(&args.server);
     let wrapped = observe(wrapped).context("behind the sidecar")?;
 

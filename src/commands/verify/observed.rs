@@ -82,7 +82,7 @@ impl Observer {
         self.take_notes(Channel::Stderr);
         if verdict == Verdict::Drop(Reason::NotAFrame) {
             self.seen.stray_lines += 1;
-            self.stray.push(&self.engine, &self.connection, line, now, &mut Vec::new());
+            self.stray.push(&self.engine, &mut self.connection, line, now, &mut Vec::new());
             self.take_notes(Channel::Stray);
             return Vec::new();
         }
@@ -98,14 +98,14 @@ impl Observer {
     }
 
     pub(super) fn stderr(&mut self, line: &[u8]) {
-        self.stderr.push(&self.engine, &self.connection, line, Instant::now(), &mut Vec::new());
+        self.stderr.push(&self.engine, &mut self.connection, line, Instant::now(), &mut Vec::new());
         self.take_notes(Channel::Stderr);
     }
 
     pub(super) fn finish(mut self) -> Observed {
         for channel in [Channel::Stderr, Channel::Stray] {
             let filter = if channel == Channel::Stray { &mut self.stray } else { &mut self.stderr };
-            filter.finish(&self.engine, &self.connection, Instant::now(), &mut Vec::new());
+            filter.finish(&self.engine, &mut self.connection, Instant::now(), &mut Vec::new());
             self.take_notes(channel);
         }
         self.seen

@@ -1,5 +1,10 @@
 //! Where a text may be cut.
 
+use mcp_hush_detect::{MASK_OPENING, OMITTED};
+
+/// How far before the limit a cut may fall in order to keep JSON valid.
+const JSON_REACH: usize = 512;
+
 /// No mask is longer: its detector's id, and a pseudonym.
 const LONGEST_MASK: usize = 128;
 
@@ -14,9 +19,66 @@ pub(super) fn boundary(text: &[u8], at: usize) -> usize {
 pub(crate) fn cut(text: &mut Vec<u8>, limit: usize) {
     let end = boundary(text, limit);
     let from = end.saturating_sub(LONGEST_MASK);
-    let open = memchr::memrchr2(b'[', b']', &text[from..end]).map(|at| from + at).filter(|&at| {
-        text[at..].starts_with(super::mask::OPENING)
-            || text[at..].starts_with(super::OMITTED.as_bytes())
-    });
+    let open = memchr::memrchr2(b'[', b']', &text[from..end])
+        .map(|at| from + at)
+        .filter(|&at| is_marker(&text[at..]));
     text.truncate(open.unwrap_or(end));
+}
+
+/// Like [`cut`]. If the cut falls inside JSON, it is made in a string or between two values, and what
+/// is open there is closed.
+pub(super) fn cut_closing_json(text: &mut Vec<u8>, limit: usize) {
+    let (mut open, mut string, mut last) = (Vec::new(), None, b' ');
+    // The latest place that JSON can be cut at, and whether that is in a string. Nothing outside JSON.
+    let mut safe: Option<(usize, bool)> = None;
+    let (mut at, mut closers) = (0, Vec::new());
+    while at + open.len() + 1 < limit.min(text.len()) {
+        let byte = text[at];
+        let is_cuttable = match string {
+            Some(is_value) => is_value && byte & 0xc0 != 0x80,
+            None => byte == b',' && !open.is_empty(),
+        };
+        if is_cuttable {
+            closers.clone_from(&open);
+            safe = Some((at, string.is_some()));
+        }
+        at += 1;
+        match (string, byte) {
+            (Some(_), b'\\') => at += if text.get(at) == Some(&b'u') { 5 } else { 1 },
+            (Some(_), b'[') => at += marker_length(&text[at - 1..]).saturating_sub(1),
+            (Some(_), b'"') => string = None,
+            (None, b'"') if !open.is_empty() => {
+                string = Some(last == b':' || open.last() == Some(&b']'))
+            }
+            (None, b'{' | b'[')
+                if !open.is_empty()
+                    || matches!(text[at..].trim_ascii_start(), [b'"' | b'{', ..]) =>
+            {
+                open.push(if byte == b'{' { b'}' } else { b']' });
+            }
+            (None, b'}' | b']') if open.last() == Some(&byte) => {
+                open.pop();
+                safe = safe.filter(|_| !open.is_empty());
+            }
+            _ => {}
+        }
+        last = if byte.is_ascii_whitespace() { last } else { byte };
+    }
+    match safe.filter(|(at, ..)| limit - at <= JSON_REACH) {
+        Some((at, is_in_string)) => {
+            text.truncate(at);
+            text.extend(is_in_string.then_some(b'"').into_iter().chain(closers.into_iter().rev()));
+        }
+        None => cut(text, limit),
+    }
+}
+
+/// The length of the mask or the marker that `text` starts with, or zero.
+fn marker_length(text: &[u8]) -> usize {
+    let end = text.iter().take(LONGEST_MASK).position(|&byte| byte == b']');
+    end.filter(|_| is_marker(text)).map_or(0, |end| end + 1)
+}
+
+fn is_marker(text: &[u8]) -> bool {
+    text.starts_with(MASK_OPENING.as_bytes()) || text.starts_with(OMITTED.as_bytes())
 }

@@ -3,9 +3,8 @@
 use foldhash::{HashMap, HashMapExt};
 use mcp_hush_detect::Name;
 
-use super::memo::{Facts, Meaning};
-use super::payloads::Role;
-use super::place::Place;
+use super::memo::Facts;
+use super::place::{Place, is_field_name};
 use super::{Cleaner, cut};
 use crate::json::{Tree, Value};
 
@@ -13,44 +12,44 @@ impl Cleaner<'_> {
     /// Cleans a name, such as a logger's.
     #[inline]
     pub(crate) fn label<'v>(&mut self, label: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        let is_harmless = self.workspace.memo.get(label).is_harmless || self.examine(label);
-        if is_harmless { None } else { self.value(label, place, None) }
+        if self.key(label).1 { None } else { self.value(label, &place.trusted(), None) }
     }
 
     /// What a key means, and whether it is sure to need no change.
     #[inline(always)]
-    pub(super) fn key(&mut self, key: Value<'_>) -> (Meaning, bool) {
-        match *self.workspace.memo.get(key) {
-            Facts { meaning: Some(meaning), is_harmless: true } => (meaning, true),
+    pub(super) fn key(&mut self, key: Value<'_>) -> (Name, bool) {
+        let (name, is_harmless) = match *self.workspace.memo.get(key) {
+            Facts { name: Some(name), is_harmless: true } => (name, true),
             _ => (self.judge(key), self.examine(key)),
-        }
+        };
+        (name, is_harmless && (self.seen.is_empty() || !self.was_seen(key)))
     }
 
     /// What a string would mean as a key.
     #[inline]
     pub(super) fn name(&mut self, string: Value<'_>) -> Name {
-        self.workspace.memo.get(string).meaning.unwrap_or_else(|| self.judge(string)).name
+        self.workspace.memo.get(string).name.unwrap_or_else(|| self.judge(string))
     }
 
     #[inline(never)]
-    fn judge(&mut self, string: Value<'_>) -> Meaning {
-        let text = string.text_up_to(self.window);
-        let meaning = Meaning {
-            name: self.masker.engine.policy.scanner().name(&text),
-            role: Role::of(&text),
-        };
-        self.workspace.memo.update(string, |facts| facts.meaning = Some(meaning));
-        meaning
+    fn judge(&mut self, string: Value<'_>) -> Name {
+        let name = self.masker.engine.policy.scanner().name(&string.text_up_to(self.window));
+        self.workspace.memo.update(string, |facts| facts.name = Some(name));
+        name
     }
 
-    /// Whether a string is sure to need no change.
+    /// Whether a string is sure to need no change, unless it was seen in earlier output. That is
+    /// asked apart, because it changes too often to be remembered.
     #[inline(never)]
     fn examine(&mut self, string: Value<'_>) -> bool {
         let (policy, findings) = (&self.masker.engine.policy, &mut self.workspace.findings);
         let text = string.text_up_to(self.window);
         // Anything longer could be cut or be an echo, and a bracket could open a copy.
         let is_small = text.len() <= policy.limits.string_bytes && text.len() < policy.echo_bytes;
-        if !is_small || text.iter().any(|byte| matches!(byte, b'{' | b'[')) {
+        if !is_small
+            || text.iter().any(|byte| matches!(byte, b'{' | b'['))
+            || policy.words.is_some() && !is_field_name(&text)
+        {
             return false;
         }
         findings.clear();
@@ -60,6 +59,12 @@ impl Cleaner<'_> {
             self.workspace.memo.update(string, |facts| facts.is_harmless = true);
         }
         is_harmless
+    }
+
+    fn was_seen(&mut self, string: Value<'_>) -> bool {
+        self.workspace.findings.clear();
+        self.seen.find(&string.text_up_to(self.window), &mut self.workspace.findings);
+        !self.workspace.findings.is_empty()
     }
 }
 

@@ -1,36 +1,54 @@
-//! What a client's requests teach: secrets to mask, and arguments to recognise when echoed.
+//! What a conversation teaches: secrets and people to mask, and arguments to recognise when echoed.
 
 use std::sync::Arc;
 
-use mcp_hush_detect::{KnownValues, Name};
+use mcp_hush_detect::{Copies, Echoes, KnownValues, Name, Origin};
+use smallvec::SmallVec;
 
-use super::echo::Echoes;
-use super::neighbours;
-use super::payloads::Role;
-use crate::engine::fresh_stamp;
-use crate::json::{self, Kind, Value};
+use super::naming::{self, Members};
+use crate::engine::{Engine, fresh_stamp};
+use crate::event::Channel;
+use crate::json::{Kind, Value};
 use crate::policy::Policy;
 
-/// Nothing shorter is learned, or recognised as an echo.
-const SHORTEST: usize = 8;
+/// Nothing shorter is learned.
+const SHORTEST: usize = 4;
+
+/// How many values are sure to be kept from requests that have ended, and from output.
+const RECENT_VALUES: usize = 256;
+const SEEN_VALUES: usize = 512;
+
+/// The sets of known values that hold anything.
+pub(crate) type Sets<'a> = SmallVec<[&'a KnownValues; 5]>;
+
+/// `sets`, and `seen` too.
+pub(crate) fn with<'a>(sets: &[&'a KnownValues], seen: &'a KnownValues) -> Sets<'a> {
+    let mut all = Sets::from_slice(sets);
+    all.extend((!seen.is_empty()).then_some(seen));
+    all
+}
 
 pub(crate) struct Learned {
-    pub(crate) values: KnownValues,
+    /// From requests.
+    values: KnownValues,
+    /// From output. It is apart, so that a flood of it pushes out nothing that a request taught.
+    seen: KnownValues,
     /// From requests that the server may yet refuse, and how many of those there are.
-    pub(super) previewed: KnownValues,
+    previewed: KnownValues,
     previews: usize,
     /// What another table knows is masked too.
-    pub(super) shared: Option<Arc<Learned>>,
-    pub(super) echoes: Echoes,
-    /// The same for all connections that have learned no secret.
+    shared: Option<Arc<Learned>>,
+    echoes: Echoes,
+    /// The same for all connections whose requests have taught nothing.
     stamp: u64,
 }
 
 impl Default for Learned {
     fn default() -> Self {
         Self {
-            values: KnownValues::recent(),
-            previewed: KnownValues::recent(),
+            values: KnownValues::recent(RECENT_VALUES),
+            seen: KnownValues::recent(SEEN_VALUES),
+            previewed: KnownValues::recent(RECENT_VALUES),
             previews: 0,
             shared: None,
             echoes: Echoes::default(),
@@ -44,6 +62,27 @@ impl Learned {
         self.stamp
     }
 
+    /// What to look for on `channel`: known values, copies, and the set that output adds to.
+    #[inline]
+    pub(crate) fn lend<'a>(
+        &'a mut self,
+        engine: &'a Engine,
+        channel: Channel,
+    ) -> (Sets<'a>, Option<Copies<'a>>, &'a mut KnownValues) {
+        let shared = self.shared.as_ref().map(|shared| &shared.values);
+        let mut sets = Sets::new();
+        for set in [&engine.known, &self.values, &self.previewed].into_iter().chain(shared) {
+            if !set.is_empty() {
+                sets.push(set);
+            }
+        }
+        let omits = engine.policy.omit_payloads
+            && matches!(channel, Channel::Log | Channel::Stray | Channel::Stderr);
+        let copies =
+            omits.then_some(Copies { large: engine.policy.echo_bytes, echoes: &self.echoes });
+        (sets, copies, &mut self.seen)
+    }
+
     pub(crate) fn share(&mut self, other: Option<Arc<Self>>) {
         self.stamp = if self.values.is_empty() && self.previewed.is_empty() {
             other.as_ref().map_or(0, |other| other.stamp)
@@ -53,23 +92,36 @@ impl Learned {
         self.shared = other;
     }
 
-    /// Learns the secrets in `value`. Given a request, also looks for echoes while it is in flight.
-    pub(crate) fn study(&mut self, policy: &Policy, value: Value<'_>, request: Option<u64>) {
+    /// Learns from the `params` of a request, or from a client's reply. What a request teaches is
+    /// kept at least until it [ends](Self::end_request).
+    pub(crate) fn study(&mut self, policy: &Policy, content: Value<'_>, request: Option<u64>) {
         let before = self.values.version();
-        self.visit(policy, value, Name::PLAIN, request.filter(|_| policy.omit_payloads));
+        let has_echoes = policy.omit_payloads && content.get("arguments").is_some();
+        let lesson = Lesson {
+            policy,
+            origin: request.map_or(Origin::Other, Origin::Request),
+            echoes: request.filter(|_| has_echoes),
+        };
+        self.visit(&lesson, content, Name::PLAIN);
         if self.values.version() != before {
             self.stamp = fresh_stamp();
         }
     }
 
-    /// Goes on looking for a request's echoes until later requests have taken its place.
-    pub(crate) fn outlast_request(&mut self, request: u64) {
+    /// Goes on looking for what a request taught until later requests have taken its place.
+    pub(crate) fn end_request(&mut self, request: u64) {
         self.echoes.outlast(request);
+        self.values.release(request);
     }
 
-    pub(crate) fn study_header(&mut self, policy: &Policy, name: &str, value: &[u8]) {
+    pub(crate) fn study_header(&mut self, policy: &Policy, name: &str, value: &[u8], request: u64) {
         let (scanner, before) = (policy.scanner(), self.values.version());
-        scanner.learn_value(&mut self.values, scanner.name(name.as_bytes()), value);
+        scanner.learn_value(
+            &mut self.values,
+            scanner.name(name.as_bytes()),
+            value,
+            Origin::Request(request),
+        );
         if self.values.version() != before {
             self.stamp = fresh_stamp();
         }
@@ -80,75 +132,62 @@ impl Learned {
     }
 
     /// Like [`study`](Self::study), but pushes out no value, and lasts until the last preview ends.
-    pub(crate) fn study_preview(
-        &mut self,
-        policy: &Policy,
-        value: Value<'_>,
-        request: Option<u64>,
-    ) {
+    pub(crate) fn study_preview(&mut self, policy: &Policy, content: Value<'_>, request: u64) {
         std::mem::swap(&mut self.values, &mut self.previewed);
-        self.study(policy, value, request);
+        self.study(policy, content, Some(request));
         std::mem::swap(&mut self.values, &mut self.previewed);
     }
 
     pub(crate) fn end_preview(&mut self, request: u64) {
         self.echoes.forget(request);
+        self.previewed.release(request);
         self.previews = self.previews.saturating_sub(1);
         if self.previews == 0 && !self.previewed.is_empty() {
-            (self.previewed, self.stamp) = (KnownValues::recent(), fresh_stamp());
+            (self.previewed, self.stamp) = (KnownValues::recent(RECENT_VALUES), fresh_stamp());
         }
     }
 
-    fn visit(&mut self, policy: &Policy, value: Value<'_>, name: Name, request: Option<u64>) {
-        let scanner = policy.scanner();
+    fn visit(&mut self, lesson: &Lesson<'_>, value: Value<'_>, name: Name) {
+        let (scanner, least) = (lesson.policy.scanner(), lesson.policy.echo_bytes);
         let judge = |label: Value<'_>| scanner.name(&label.text_up_to(usize::MAX));
         match value.kind() {
             Kind::String => {
                 let text = value.text_up_to(usize::MAX);
-                scanner.learn_value(&mut self.values, name, &text);
-                if let Some(request) = request.filter(|_| text.len() >= policy.echo_bytes) {
-                    self.expect_echo(request, &text, value, policy.echo_bytes);
+                scanner.learn_value(&mut self.values, name, &text, lesson.origin);
+                if let Some(request) = lesson.echoes.filter(|_| text.len() >= least) {
+                    self.echoes.add(request, &text, least);
                 }
             }
-            Kind::Number => scanner.learn_value(&mut self.values, name, value.raw()),
+            Kind::Number if name.is_sensitive() => {
+                scanner.learn_value(&mut self.values, name, value.raw(), lesson.origin)
+            }
             Kind::Array => {
                 let mut previous = None;
                 for item in value.items() {
-                    self.visit(
-                        policy,
-                        item,
-                        neighbours::of_item(name, previous, item, judge),
-                        request,
-                    );
+                    self.visit(lesson, item, naming::item(name, previous, item, judge));
                     previous = Some(item);
                 }
             }
             Kind::Object => {
-                let mut pair = None;
+                let mut members = Members::new(value, name);
                 // Judging names is most of the work, so those that can't matter aren't judged.
-                for (key, member) in value.members().filter(|(_, it)| it.raw().len() >= SHORTEST) {
-                    let is_protocol = key.raw().starts_with(b"\"io.modelcontextprotocol/");
-                    let mut inner = if is_protocol { Name::PLAIN } else { name.member(judge(key)) };
-                    if Role::of(key.inside()) == Role::Value {
-                        inner = pair
-                            .get_or_insert_with(|| neighbours::of_value(value, judge))
-                            .unwrap_or(inner);
+                for (key, member) in
+                    value.members().filter(|(_, it)| it.raw().len() >= SHORTEST + 2)
+                {
+                    if !key.raw().starts_with(b"\"io.modelcontextprotocol/") {
+                        let (inner, _) = members.name(scanner, judge(key), member, judge);
+                        self.visit(lesson, member, inner);
                     }
-                    self.visit(policy, member, inner, request);
                 }
             }
             _ => {}
         }
     }
+}
 
-    /// A server may log the text itself, or as JSON, which escapes more or less than was sent.
-    fn expect_echo(&mut self, request: u64, text: &[u8], sent: Value<'_>, least: usize) {
-        self.echoes.add(request, text, least);
-        if sent.is_escaped() {
-            self.echoes.add(request, sent.inside(), least);
-            let mut encoded = Vec::new();
-            json::encode(text, &mut encoded);
-            self.echoes.add(request, &encoded[1..encoded.len() - 1], least);
-        }
-    }
+struct Lesson<'a> {
+    policy: &'a Policy,
+    origin: Origin<'static>,
+    /// The request, if its long strings are to be recognised when they are echoed.
+    echoes: Option<u64>,
 }

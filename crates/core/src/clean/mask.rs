@@ -1,18 +1,16 @@
 //! Turns findings into masks: which count, how overlaps merge, and what each action writes.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use hmac::Mac;
-use mcp_hush_detect::{Detector, DetectorId, Finding, Group};
+use mcp_hush_detect::{Basis, Detector, DetectorId, Finding, Group, KnownValues, OMITTED, resolve};
 
-use super::place::Place;
-use super::{OMITTED, report};
+use super::place::{Path, Place};
 use crate::engine::Engine;
-use crate::event::{Change, Channel, Reason};
-use crate::policy::{Action, Scope};
+use crate::event::{Change, Channel, Event, Reason};
+use crate::policy::{Action, Scope, Words};
 
-pub(super) const OPENING: &[u8] = mcp_hush_detect::MASK_OPENING.as_bytes();
+const OPENING: &[u8] = mcp_hush_detect::MASK_OPENING.as_bytes();
 /// Four characters of a shorter value would give too much of it away.
 const SHORTEST_PARTIAL: usize = 12;
 
@@ -28,6 +26,8 @@ pub(crate) struct Masker<'a> {
     pub(super) engine: &'a Engine,
     pub(super) channel: Channel,
     pub(crate) scope: Scope,
+    /// The allowlist of words, if it governs this channel.
+    pub(super) words: Option<&'a Words>,
 }
 
 impl<'a> Masker<'a> {
@@ -39,85 +39,121 @@ impl<'a> Masker<'a> {
             Channel::Result => channels.results,
             Channel::Log | Channel::Stray | Channel::Progress | Channel::Status => Scope::All,
         };
-        Self { engine, channel, scope }
+        let is_reply = matches!(channel, Channel::Error | Channel::Result);
+        Self { engine, channel, scope, words: engine.policy.words.as_ref().filter(|_| !is_reply) }
     }
 
-    /// Appends all of `text`, masked.
-    pub(crate) fn mask(&self, text: &[u8], findings: &mut Vec<Finding>, out: &mut Vec<u8>) {
-        self.select(text, findings);
+    /// Appends all of a piece of free text, masked. See [`select`](Self::select) for the arguments.
+    pub(crate) fn mask(
+        &self,
+        text: &[u8],
+        findings: &mut Vec<Finding>,
+        seen: &mut KnownValues,
+        is_behind: bool,
+        out: &mut Vec<u8>,
+    ) {
+        self.select(text, findings, seen, is_behind);
+        self.add_words(text, findings);
         let reach = Reach { source: text.len(), output: usize::MAX };
-        self.render(text, findings, &mut [], reach, &Place::root(""), out);
+        self.render(text, findings, reach, &Place::root(""), out);
     }
 
-    /// Keeps the findings that the policy wants masked on this channel, in the order of the text.
-    pub(super) fn select(&self, text: &[u8], findings: &mut Vec<Finding>) {
-        findings.retain(|finding| {
-            let in_scope = match self.scope {
-                Scope::All => true,
-                Scope::Credentials => self.detector(finding).group == Group::Credentials,
-                Scope::Off => false,
-            };
-            in_scope && self.action(finding) != Action::Off && !self.is_excepted(text, finding)
-        });
-        findings.sort_unstable_by_key(|finding| (finding.start, finding.detector.index()));
+    /// Keeps the findings that the policy wants masked on this channel, merged and in order, and adds
+    /// their values to `seen`. With `is_behind`, that has grown since the text was scanned.
+    #[inline(never)]
+    pub(super) fn select(
+        &self,
+        text: &[u8],
+        findings: &mut Vec<Finding>,
+        seen: &mut KnownValues,
+        is_behind: bool,
+    ) {
+        let copies: Vec<_> = findings.extract_if(.., |found| found.is_payload()).collect();
+        let settle = |findings: &mut Vec<Finding>| {
+            findings.retain(|found| found.is_payload() || self.counts(text, found));
+            resolve(findings, |found| self.rank(found));
+        };
+        settle(findings);
+        let count = findings.len();
+        self.engine.policy.scanner().learn_output(seen, text, is_behind, findings);
+        findings.extend(copies);
+        if findings.len() > count {
+            settle(findings);
+        }
+    }
+
+    /// Adds the words that the allowlist doesn't keep to [selected](Self::select) findings.
+    pub(super) fn add_words(&self, text: &[u8], findings: &mut Vec<Finding>) {
+        if let Some(words) = self.words {
+            self.engine.policy.scanner().unknown_words(text, |word| words.allows(word), findings);
+            resolve(findings, |found| found.detector == DetectorId::WORD);
+        }
+    }
+
+    /// Whether the policy wants a finding masked on this channel.
+    pub(super) fn counts(&self, text: &[u8], finding: &Finding) -> bool {
+        let in_scope = match self.scope {
+            Scope::All => true,
+            Scope::Credentials => self.detector(finding).group == Group::Credentials,
+            Scope::Off => false,
+        };
+        // The model has to send a handle back in order to go on.
+        let is_needed = finding.basis == Basis::Handle
+            && matches!(self.channel, Channel::Error | Channel::Result);
+        let is_unread = finding.basis == Basis::Unread && self.scope != Scope::Off;
+        is_unread
+            || in_scope
+                && !is_needed
+                && self.action(finding) != Action::Off
+                && !self.is_excepted(text, finding)
     }
 
     fn is_excepted(&self, text: &[u8], finding: &Finding) -> bool {
         let except = &self.engine.policy.masking.except;
         ![DetectorId::KNOWN_VALUE, DetectorId::URL_PASSWORD].contains(&finding.detector)
-            && except.iter().any(|pattern| pattern.is_match(&text[finding.start..finding.end]))
+            && except.iter().any(|pattern| pattern.is_match(&text[finding.range()]))
     }
 
-    /// Appends `text` with [selected](Self::select) findings masked and `copies` omitted.
-    /// Whatever overlaps is one stretch. Returns whether a copy was omitted.
+    /// Appends `text` with [selected](Self::select) findings masked, and copies left out. Returns
+    /// whether there was a copy.
     pub(super) fn render(
         &self,
         text: &[u8],
         findings: &[Finding],
-        copies: &mut [Range<usize>],
         reach: Reach,
         place: &Place<'_>,
         out: &mut Vec<u8>,
     ) -> bool {
-        copies.sort_unstable_by_key(|copy| copy.start);
-        let (mut findings, mut copies) = (findings.iter().peekable(), copies.iter().peekable());
-        let (mut at, mut omitted) = (0, false);
+        let (mut findings, mut at, mut omitted) = (findings.iter(), 0, false);
         while at < reach.source && out.len() <= reach.output {
-            let next = [findings.peek().map(|it| it.start), copies.peek().map(|it| it.start)];
-            let start = next.into_iter().flatten().fold(reach.source, usize::min);
+            let next = findings.next().filter(|found| found.start < reach.source);
             // A few bytes past the limit show the cut where the last character ends.
             let room = (reach.output - out.len()).saturating_add(OPENING.len());
+            let start = next.map_or(reach.source, |found| found.start);
             out.extend_from_slice(&text[at..start.min(at.saturating_add(room))]);
-            if start == reach.source || out.len() > reach.output {
-                break;
+            let Some(found) = next.filter(|_| out.len() <= reach.output) else { break };
+            if !found.is_rest {
+                self.write_in_quotes(found, &text[found.range()], place, out);
             }
-            let (mut end, mut is_copy, mut lead) = (start + 1, false, None::<&Finding>);
-            loop {
-                if let Some(finding) = findings.next_if(|finding| finding.start < end) {
-                    end = end.max(finding.end);
-                    lead = lead.into_iter().chain([finding]).min_by_key(|it| self.rank(it));
-                } else if let Some(copy) = copies.next_if(|copy| copy.start < end) {
-                    (end, is_copy) = (end.max(copy.end), true);
-                } else {
-                    break;
-                }
-            }
-            match lead.filter(|_| !is_copy) {
-                Some(lead) => self.write_mask(lead, &text[start..end], place, out),
-                None => {
-                    out.extend_from_slice(OMITTED.as_bytes());
-                    report(
-                        self.engine,
-                        self.channel,
-                        Change::Omitted(Reason::Payload),
-                        place,
-                        None,
-                    );
-                }
-            }
-            (at, omitted) = (end, omitted || is_copy);
+            (at, omitted) = (found.end, omitted || found.is_payload());
         }
         omitted
+    }
+
+    /// Writes a mask or an omission, as a string where JSON needs one.
+    fn write_in_quotes(&self, found: &Finding, value: &[u8], place: &Place<'_>, out: &mut Vec<u8>) {
+        let quote = found
+            .quote
+            .into_iter()
+            .flat_map(|count| std::iter::repeat_n(b'\\', count.into()).chain([b'"']));
+        out.extend(quote.clone());
+        if found.is_payload() {
+            out.extend_from_slice(OMITTED.as_bytes());
+            self.report(Change::Omitted(Reason::Payload), place, None);
+        } else {
+            self.write_mask(found, value, place, out);
+        }
+        out.extend(quote);
     }
 
     /// Among overlapping findings the least names the mask: the strictest, then a credential.
@@ -145,7 +181,21 @@ impl<'a> Masker<'a> {
             out.extend_from_slice(detail.as_bytes());
         }
         out.push(b']');
-        report(self.engine, self.channel, Change::Masked(id), place, Some(finding.start));
+        self.report(Change::Masked(id), place, Some(finding));
+    }
+
+    pub(super) fn report(&self, change: Change<'_>, place: &Place<'_>, finding: Option<&Finding>) {
+        if self.engine.is_watched() {
+            let mut path = Path::new();
+            place.write(&mut path);
+            self.engine.tell(&Event {
+                channel: self.channel,
+                change,
+                path: str::from_utf8(&path).unwrap_or("*"),
+                offset: finding.map(|found| found.start),
+                source: finding.and_then(|found| self.engine.known.source(found)),
+            });
+        }
     }
 
     fn pseudonym(&self, value: &[u8]) -> Option<String> {

@@ -2,35 +2,27 @@
 
 use mcp_hush_detect::Name;
 
-use super::payloads::Role;
 use crate::json::Value;
 
 /// Far more than the distinct keys of one server, and small enough for a processor's cache.
 const SLOTS: usize = 1024;
 
-/// What a string says as a key.
-#[derive(Clone, Copy)]
-pub(super) struct Meaning {
-    pub(super) name: Name,
-    pub(super) role: Role,
-}
-
 /// What has been worked out about a string. Each part is left out until it is needed.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Facts {
-    pub(super) meaning: Option<Meaning>,
+    pub(super) name: Option<Name>,
     /// Whether it is known to need no change, on any channel.
     pub(super) is_harmless: bool,
 }
 
 /// A string of up to 32 bytes as it was sent, and the epoch in which it was judged.
 #[derive(Clone, Copy, Default)]
-struct Question {
+struct CacheKey {
     words: [u64; 4],
     epoch: u64,
 }
 
-impl Question {
+impl CacheKey {
     #[inline(always)]
     fn slot(&self) -> usize {
         let mixed = self.words.iter().fold(0, |mixed, word| mixed ^ word);
@@ -44,9 +36,9 @@ impl Question {
     }
 }
 
-/// Keeps the latest two answers for each hash of a question.
+/// Keeps the latest two entries for each hash.
 pub(super) struct Memo {
-    slots: Box<[(Question, Facts)]>,
+    slots: Box<[(CacheKey, Facts)]>,
     stamps: [u64; 2],
     epoch: u64,
 }
@@ -67,28 +59,28 @@ impl Memo {
 
     /// Nothing if `string` is too long to be remembered.
     #[inline(always)]
-    fn question(&self, string: Value<'_>) -> Option<Question> {
-        Some(Question { words: string.words()?, epoch: self.epoch })
+    fn cache_key(&self, string: Value<'_>) -> Option<CacheKey> {
+        Some(CacheKey { words: string.words()?, epoch: self.epoch })
     }
 
     #[inline(always)]
-    fn find(&self, question: &Question) -> Option<usize> {
-        let slot = question.slot();
-        [slot, slot ^ 1].into_iter().find(|slot| self.slots[*slot].0.is(question))
+    fn find(&self, cache_key: &CacheKey) -> Option<usize> {
+        let slot = cache_key.slot();
+        [slot, slot ^ 1].into_iter().find(|slot| self.slots[*slot].0.is(cache_key))
     }
 
     #[inline(always)]
     pub(super) fn get(&self, string: Value<'_>) -> &Facts {
-        let slot = self.question(string).and_then(|question| self.find(&question));
-        slot.map_or(&Facts { meaning: None, is_harmless: false }, |slot| &self.slots[slot].1)
+        let slot = self.cache_key(string).and_then(|cache_key| self.find(&cache_key));
+        slot.map_or(&Facts { name: None, is_harmless: false }, |slot| &self.slots[slot].1)
     }
 
     pub(super) fn update(&mut self, string: Value<'_>, change: impl FnOnce(&mut Facts)) {
-        let Some(question) = self.question(string) else { return };
-        let slot = self.find(&question).unwrap_or_else(|| {
-            let slot = question.slot();
+        let Some(cache_key) = self.cache_key(string) else { return };
+        let slot = self.find(&cache_key).unwrap_or_else(|| {
+            let slot = cache_key.slot();
             self.slots[slot ^ 1] =
-                std::mem::replace(&mut self.slots[slot], (question, Facts::default()));
+                std::mem::replace(&mut self.slots[slot], (cache_key, Facts::default()));
             slot
         });
         change(&mut self.slots[slot].1);

@@ -1,31 +1,26 @@
 //! Masking, payload omission and cutting, for a text or a JSON value, on any channel.
 
 mod cut;
-mod echo;
 mod keys;
 mod learned;
 mod mask;
 mod memo;
-mod neighbours;
-mod payloads;
+mod naming;
 mod place;
-mod serialised;
 mod walk;
 
-use std::ops::Range;
-
-use mcp_hush_detect::{Carry, Finding, KnownValues, ValueKind};
-use smallvec::SmallVec;
+use mcp_hush_detect::{Context, Copies, Finding, KnownValues, Search, ValueKind};
 
 pub(crate) use cut::cut;
-pub(crate) use learned::Learned;
+use learned::Sets;
+pub(crate) use learned::{Learned, with};
 pub(crate) use mask::Masker;
 pub(crate) use mcp_hush_detect::OMITTED;
 pub(crate) use place::Place;
 pub(crate) use walk::Spared;
 
 use crate::engine::Engine;
-use crate::event::{Change, Channel, Event, Reason};
+use crate::event::{Change, Channel, Reason};
 use crate::json::{Tree, Value};
 use crate::policy::{Limits, Scope};
 
@@ -36,6 +31,9 @@ pub(crate) const MARKER: &str = "payload_omitted";
 /// shorten what stands before it; the second is longer than any key or token, so that whatever
 /// begins in the part shown is recognised.
 const LOOKAHEAD: usize = 32 * 1024;
+
+/// Under the allowlist of words, a number with this many digits may identify someone.
+const ID_DIGITS: usize = 7;
 
 const NO_LIMITS: Limits = Limits {
     data_bytes: usize::MAX,
@@ -49,21 +47,31 @@ const NO_LIMITS: Limits = Limits {
 #[derive(Default)]
 pub(crate) struct Workspace {
     findings: Vec<Finding>,
-    copies: Vec<Range<usize>>,
     memo: memo::Memo,
+}
+
+/// What a string follows.
+enum Sequence<'c> {
+    None,
+    /// The messages of earlier logs.
+    Messages(&'c mut Context),
+    /// The strings before it in its list.
+    Items(&'c mut Context),
 }
 
 /// Cleans the parts of one frame. Each method returns nothing if its part can stay as it is.
 pub(crate) struct Cleaner<'a> {
     masker: Masker<'a>,
-    learned: &'a Learned,
-    /// Only the sets that hold anything.
-    known: SmallVec<[&'a KnownValues; 3]>,
+    known: Sets<'a>,
+    /// What earlier output has taught, and this frame adds to.
+    seen: &'a mut KnownValues,
+    copies: Option<Copies<'a>>,
     workspace: &'a mut Workspace,
-    limits: Limits,
-    omits_payloads: bool,
+    pub(crate) limits: Limits,
     /// How much of a string is examined.
     window: usize,
+    /// The keys that the matching entry of `fields.allow` names.
+    pub(crate) kept_names: &'a [String],
     /// Whether anything was left out.
     pub(crate) omitted: bool,
 }
@@ -71,34 +79,36 @@ pub(crate) struct Cleaner<'a> {
 impl<'a> Cleaner<'a> {
     pub(crate) fn new(
         engine: &'a Engine,
-        learned: &'a Learned,
+        learned: &'a mut Learned,
         workspace: &'a mut Workspace,
         channel: Channel,
     ) -> Self {
         let policy = &engine.policy;
-        let is_reply = matches!(channel, Channel::Error | Channel::Result);
-        let limits = if is_reply { NO_LIMITS } else { policy.limits };
+        let is_bounded = matches!(channel, Channel::Log | Channel::Progress | Channel::Status);
+        let limits = if is_bounded { policy.limits } else { NO_LIMITS };
         // Nothing bounds the length of what a custom pattern matches.
         let lookahead = if policy.masking.has_custom_rules { usize::MAX } else { LOOKAHEAD };
         workspace.memo.serve([engine.stamp, learned.stamp()]);
-        let mut known = SmallVec::new();
-        let shared = learned.shared.as_ref().map(|shared| &shared.values);
-        for set in [&engine.known, &learned.values, &learned.previewed].into_iter().chain(shared) {
-            if !set.is_empty() {
-                known.push(set);
-            }
-        }
+        let (known, copies, seen) = learned.lend(engine, channel);
         Self {
             masker: Masker::new(engine, channel),
-            learned,
             known,
+            seen,
+            copies,
             workspace,
             limits,
-            omits_payloads: policy.omit_payloads
-                && matches!(channel, Channel::Log | Channel::Stray),
             window: limits.string_bytes.saturating_add(lookahead),
+            kept_names: &[],
             omitted: false,
         }
+    }
+
+    pub(crate) fn engine(&self) -> &'a Engine {
+        self.masker.engine
+    }
+
+    pub(crate) fn channel(&self) -> Channel {
+        self.masker.channel
     }
 
     /// Whether the policy has this channel examined at all.
@@ -107,13 +117,8 @@ impl<'a> Cleaner<'a> {
     }
 
     /// Cleans a message that has no `data` to hold the marker, so a cut shows at its end.
-    pub(crate) fn message(
-        &mut self,
-        text: &[u8],
-        place: &Place<'_>,
-        carry: &mut Carry,
-    ) -> Option<Vec<u8>> {
-        let mut cleaned = self.masked(text, ValueKind::String, place, Some(carry))?;
+    pub(crate) fn message(&mut self, text: &[u8], place: &Place<'_>) -> Option<Vec<u8>> {
+        let mut cleaned = self.masked(text, ValueKind::String, place, Sequence::None)?;
         if self.is_too_long(&cleaned, place) {
             cut(&mut cleaned, self.limits.string_bytes.saturating_sub(OMITTED.len()));
             cleaned.extend_from_slice(OMITTED.as_bytes());
@@ -125,7 +130,7 @@ impl<'a> Cleaner<'a> {
     pub(crate) fn message_value<'v>(&mut self, value: Value<'v>, name: &str) -> Option<Tree<'v>> {
         let place = Place::root(name);
         match value.text() {
-            Some(text) => self.message(&text, &place, &mut Carry::default()).map(Tree::Text),
+            Some(text) => self.message(&text, &place).map(Tree::Text),
             None => self.value(value, &place, None),
         }
     }
@@ -137,11 +142,11 @@ impl<'a> Cleaner<'a> {
         text: &[u8],
         kind: ValueKind,
         place: &Place<'_>,
-        carry: Option<&mut Carry>,
+        sequence: Sequence<'_>,
     ) -> Option<Vec<u8>> {
-        let mut cleaned = self.masked(text, kind, place, carry)?;
+        let mut cleaned = self.masked(text, kind, place, sequence)?;
         if self.is_too_long(&cleaned, place) {
-            cut(&mut cleaned, self.limits.string_bytes);
+            cut::cut_closing_json(&mut cleaned, self.limits.string_bytes);
         }
         Some(cleaned)
     }
@@ -161,64 +166,69 @@ impl<'a> Cleaner<'a> {
         whole: &[u8],
         kind: ValueKind,
         place: &Place<'_>,
-        carry: Option<&mut Carry>,
+        sequence: Sequence<'_>,
     ) -> Option<Vec<u8>> {
         let text = &whole[..whole.len().min(self.window)];
-        let policy = &self.masker.engine.policy;
-        let Workspace { findings, copies, .. } = &mut *self.workspace;
-        findings.clear();
-        copies.clear();
-        match carry {
-            Some(carry) => {
-                policy.scanner().scan_next(carry, place.name, text, &self.known, findings)
-            }
-            None => policy.scanner().scan_value(place.name, text, kind, &self.known, findings),
-        }
-        if self.omits_payloads && kind == ValueKind::String {
-            serialised::find(text, policy.echo_bytes, copies);
-            self.learned.echoes.find(text, policy.echo_bytes, copies);
-        }
-        if findings.is_empty() && copies.is_empty() && text.len() <= self.limits.string_bytes {
+        self.find(text, kind, place, sequence);
+        if self.workspace.findings.is_empty() && text.len() <= self.limits.string_bytes {
             return None;
         }
-        self.rewrite(text, place)
+        Some(self.rewrite(text, place))
+    }
+
+    /// Leaves in the workspace what is to be masked or left out of `text`, in order.
+    #[inline(always)]
+    fn find(&mut self, text: &[u8], kind: ValueKind, place: &Place<'_>, sequence: Sequence<'_>) {
+        let (scanner, findings) =
+            (self.masker.engine.policy.scanner(), &mut self.workspace.findings);
+        findings.clear();
+        {
+            let all;
+            let known = if self.seen.is_empty() {
+                &self.known[..]
+            } else {
+                all = with(&self.known, self.seen);
+                &all[..]
+            };
+            let search = Search { known, copies: self.copies };
+            match sequence {
+                Sequence::None => scanner.scan_value(place.name, text, kind, &search, findings),
+                Sequence::Messages(context) => {
+                    scanner.scan_next(context, place.name, text, &search, findings)
+                }
+                Sequence::Items(context) => {
+                    scanner.scan_item(context, place.name, text, &search, findings)
+                }
+            }
+        }
+        if !findings.is_empty() {
+            self.masker.select(text, findings, self.seen, false);
+        }
+        let is_count = || {
+            kind == ValueKind::Number
+                && (text.len() < ID_DIGITS || text.contains(&b'.') || place.name.is_id())
+        };
+        if self.masker.words.is_some() && !place.is_trusted && !is_count() {
+            self.masker.add_words(text, findings);
+        }
     }
 
     #[inline(never)]
-    fn rewrite(&mut self, text: &[u8], place: &Place<'_>) -> Option<Vec<u8>> {
-        let Workspace { findings, copies, .. } = &mut *self.workspace;
+    fn rewrite(&mut self, text: &[u8], place: &Place<'_>) -> Vec<u8> {
         let limit = self.limits.string_bytes;
-        self.masker.select(text, findings);
-        if findings.is_empty() && copies.is_empty() && text.len() <= limit {
-            return None;
-        }
         let shown = if text.len() < self.window { text.len() } else { limit + LOOKAHEAD / 2 };
         let mut out = Vec::with_capacity(text.len().min(limit) + 32);
         let reach = mask::Reach { source: cut::boundary(text, shown), output: limit };
-        self.omitted |= self.masker.render(text, findings, copies, reach, place, &mut out);
+        self.omitted |= self.masker.render(text, &self.workspace.findings, reach, place, &mut out);
         if shown < text.len() && out.len() <= limit {
             self.leave_out(Reason::Size, place);
         }
-        Some(out)
+        out
     }
 
     /// Notes that something at `place` was left out.
     pub(crate) fn leave_out(&mut self, reason: Reason, place: &Place<'_>) {
         self.omitted = true;
-        report(self.masker.engine, self.masker.channel, Change::Omitted(reason), place, None);
-    }
-}
-
-fn report(
-    engine: &Engine,
-    channel: Channel,
-    change: Change<'_>,
-    place: &Place<'_>,
-    offset: Option<usize>,
-) {
-    if engine.is_watched() {
-        let mut path = place::Path::new();
-        place.write(&mut path);
-        engine.tell(&Event { channel, change, path: str::from_utf8(&path).unwrap_or("*"), offset });
+        self.masker.report(Change::Omitted(reason), place, None);
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Place<'a> {
     step: Step<'a>,
     /// The name by which a value here is judged.
     pub(super) name: Name,
+    /// Whether the allowlist of words leaves a string here alone.
+    pub(super) is_trusted: bool,
     /// 1 at the root.
     pub(super) depth: usize,
 }
@@ -31,7 +33,13 @@ pub(super) enum Step<'a> {
 
 impl<'a> Place<'a> {
     pub(crate) fn root(label: &'a str) -> Self {
-        Self { parent: None, step: Step::Root(label), name: Name::PLAIN, depth: 1 }
+        Self {
+            parent: None,
+            step: Step::Root(label),
+            name: Name::PLAIN,
+            is_trusted: false,
+            depth: 1,
+        }
     }
 
     /// The same place, for a value that may yet be wrapped in an object.
@@ -41,7 +49,12 @@ impl<'a> Place<'a> {
 
     #[inline]
     pub(super) fn child(&'a self, step: Step<'a>, name: Name) -> Self {
-        Self { parent: Some(self), step, name, depth: self.depth + 1 }
+        let is_trusted = self.is_trusted && matches!(step, Step::Item);
+        Self { parent: Some(self), step, name, is_trusted, depth: self.depth + 1 }
+    }
+
+    pub(super) fn trusted(self) -> Self {
+        Self { is_trusted: true, ..self }
     }
 
     pub(super) fn write(&self, path: &mut Path) {
@@ -62,7 +75,7 @@ impl<'a> Place<'a> {
 }
 
 /// Maps keyed by people, ids or hosts must not put those in an audit file.
-fn is_field_name(key: &[u8]) -> bool {
+pub(super) fn is_field_name(key: &[u8]) -> bool {
     key.len() <= LONGEST_KEY_SHOWN
         && key.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
         && key.iter().filter(|byte| byte.is_ascii_digit()).count() <= 3

@@ -1,10 +1,10 @@
 //! Goes through a JSON value, and gives each string the name that its surroundings imply.
 
-use mcp_hush_detect::{Carry, Name, ValueKind};
+use mcp_hush_detect::{Context, Name, ValueKind, has_size};
 
-use super::payloads::{self, Role};
-use super::place::{Place, Step};
-use super::{Cleaner, MARKER, OMITTED, keys, neighbours};
+use super::naming::{self, Members};
+use super::place::{Place, Step, is_field_name};
+use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Sequence, keys};
 use crate::event::{Channel, Reason};
 use crate::json::{self, Kind, Tree, Value, pick};
 
@@ -55,23 +55,63 @@ impl Spared {
 }
 
 impl Cleaner<'_> {
-    /// Cleans any value. With `carry`, a string continues the ones before it.
+    /// Cleans any value. With `context`, a string continues the messages before it.
     #[inline(always)]
     pub(crate) fn value<'v>(
         &mut self,
         value: Value<'v>,
         place: &Place<'_>,
-        carry: Option<&mut Carry>,
+        context: Option<&mut Context>,
     ) -> Option<Tree<'v>> {
+        self.value_in(value, place, context.map_or(Sequence::None, Sequence::Messages), &[])
+    }
+
+    /// `columns` name the items of a list by their places.
+    #[inline(always)]
+    fn value_in<'v>(
+        &mut self,
+        value: Value<'v>,
+        place: &Place<'_>,
+        sequence: Sequence<'_>,
+        columns: &[Name],
+    ) -> Option<Tree<'v>> {
+        if self.is_copy(value, place.name) {
+            return self.omit_copy(value, place);
+        }
         let cleaned = match value.kind() {
             Kind::String => {
-                self.text(&value.text_up_to(self.window), ValueKind::String, place, carry)
+                self.text(&value.text_up_to(self.window), ValueKind::String, place, sequence)
             }
-            Kind::Number => self.text(value.raw(), ValueKind::Number, place, None),
+            Kind::Number => self.text(value.raw(), ValueKind::Number, place, Sequence::None),
             Kind::Null | Kind::Bool | Kind::NotFinite => None,
-            Kind::Array | Kind::Object | Kind::Folded => return self.container(value, place),
+            Kind::Array | Kind::Object | Kind::Folded => {
+                return self.container(value, place, columns);
+            }
         };
         cleaned.map(Tree::Text)
+    }
+
+    #[inline(always)]
+    fn is_copy(&self, value: Value<'_>, name: Name) -> bool {
+        let least =
+            self.copies.and_then(|copies| name.payload_from(value.is_container(), copies.large));
+        least.is_some_and(|least| match value.kind() {
+            Kind::String => value.inside().len() >= least && !value.is(OMITTED),
+            _ => value.is_container() && has_size(value.raw(), least),
+        })
+    }
+
+    /// Leaves out a copy. The secrets in it are learned all the same, as they are from text.
+    #[inline(never)]
+    fn omit_copy<'v>(&mut self, copy: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+        let raw = copy.raw();
+        self.find(
+            &raw[..raw.len().min(LOOKAHEAD)],
+            ValueKind::String,
+            &place.trusted(),
+            Sequence::None,
+        );
+        self.omit(Reason::Payload, place)
     }
 
     /// Cleans a `_meta` object, except for the keys that the protocol reads.
@@ -94,24 +134,38 @@ impl Cleaner<'_> {
         self.value(value, &place, None)
     }
 
-    fn container<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+    fn container<'v>(
+        &mut self,
+        value: Value<'v>,
+        place: &Place<'_>,
+        columns: &[Name],
+    ) -> Option<Tree<'v>> {
         if place.depth > self.limits.depth {
             return self.omit(Reason::Size, place);
         }
         match (value.kind(), self.masker.channel) {
-            (Kind::Array, _) if self.omits_payloads && payloads::is_block_list(value) => {
-                self.omit(Reason::Payload, place)
-            }
-            (Kind::Array, _) => self.array(value, place),
-            (Kind::Object, Channel::Log) if place.depth == 1 => {
-                self.object(value, place, Spared::Marker)
+            (Kind::Array, _) => {
+                self.numbers(value, place).or_else(|| self.array(value, place, columns))
             }
             (Kind::Object, Channel::Error | Channel::Result) => {
                 self.object(value, place, Spared::media(value))
             }
+            (Kind::Object, _) if place.depth == 1 => self.object(value, place, Spared::Marker),
             (Kind::Object, _) => self.object(value, place, Spared::Nothing),
             _ => self.folded(value, place),
         }
+    }
+
+    /// The one mask for a list that is a key's bytes or a date.
+    #[inline]
+    fn numbers<'v>(&mut self, list: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+        let scanner = self.masker.engine.policy.scanner();
+        let found = scanner.scan_numbers(place.name, list.raw(), list.items().map(Value::raw))?;
+        let mut mask = Vec::new();
+        self.masker
+            .counts(list.raw(), &found)
+            .then(|| self.masker.write_mask(&found, list.raw(), place, &mut mask))?;
+        Some(Tree::Text(mask))
     }
 
     fn omit<'v>(&mut self, reason: Reason, place: &Place<'_>) -> Option<Tree<'v>> {
@@ -123,31 +177,40 @@ impl Cleaner<'_> {
     fn folded<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
         if matches!(self.masker.channel, Channel::Error | Channel::Result) {
             let text = json::unescape(value.raw(), usize::MAX);
-            self.masked(&text, ValueKind::String, place, None)?;
+            self.masked(&text, ValueKind::String, place, Sequence::None)?;
         }
         self.omit(Reason::Size, place)
     }
 
-    fn array<'v>(&mut self, array: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        let (mut carry, mut previous) = (Carry::default(), None);
-        let mut changed: Option<Vec<Tree<'v>>> = None;
-        let start = |count: usize| array.items().take(count).map(Tree::Same).collect();
+    fn array<'v>(
+        &mut self,
+        array: Value<'v>,
+        place: &Place<'_>,
+        columns: &[Name],
+    ) -> Option<Tree<'v>> {
+        let (mut context, mut previous, mut edits) = (Context::default(), None, Vec::new());
         for (index, item) in array.items().enumerate() {
             if index == self.limits.items {
                 self.leave_out(Reason::Size, place);
-                return Some(Tree::Array(changed.unwrap_or_else(|| start(index))));
+                let Tree::Array(mut items) = Tree::Edited(array, edits).opened() else {
+                    return None;
+                };
+                items.truncate(index);
+                return Some(Tree::Array(items));
             }
-            let name = neighbours::of_item(place.name, previous, item, |label| self.name(label));
-            let inner = place.child(Step::Item, name);
-            let cleaned = self.value(item, &inner, Some(&mut carry));
-            if cleaned.is_some() || changed.is_some() {
-                changed
-                    .get_or_insert_with(|| start(index))
-                    .push(cleaned.unwrap_or(Tree::Same(item)));
-            }
+            let name = columns.get(index).copied().unwrap_or_else(|| {
+                naming::item(place.name, previous, item, |label| self.name(label))
+            });
+            let cleaned = self.value_in(
+                item,
+                &place.child(Step::Item, name),
+                Sequence::Items(&mut context),
+                &[],
+            );
+            edits.extend(cleaned.map(|cleaned| (item, cleaned)));
             previous = Some(item);
         }
-        changed.map(Tree::Array)
+        (!edits.is_empty()).then_some(Tree::Edited(array, edits))
     }
 
     /// Cleans an object's keys and values.
@@ -157,62 +220,53 @@ impl Cleaner<'_> {
         place: &Place<'_>,
         spared: Spared,
     ) -> Option<Tree<'v>> {
-        let (mut paired, mut room, mut renamed) = (None, self.limits.items, false);
-        let mut changed: Option<Vec<(Tree<'v>, Tree<'v>)>> = None;
-        let same = |(key, value): (Value<'v>, Value<'v>)| (Tree::Same(key), Tree::Same(value));
-        let start = |count: usize| {
-            let mut members = Vec::with_capacity(count + 8);
-            members.extend(object.members().take(count).map(same));
-            members
-        };
+        let (mut members, mut edits) = (Members::new(object, place.name), Vec::new());
+        let (mut room, mut end, mut is_renamed) = (self.limits.items, None, false);
         for (index, (key, value)) in object.members().enumerate() {
             if spared.has(key, value) {
-                changed.iter_mut().for_each(|members| members.push(same((key, value))));
                 continue;
             }
             if room == 0 {
                 self.leave_out(Reason::Size, place);
-                changed.get_or_insert_with(|| start(index));
+                end = Some(index);
                 break;
             }
             room -= 1;
-            let (meaning, is_harmless) = self.key(key);
-            let (step, new_key) = if is_harmless {
-                (Step::Key(key.inside()), None)
-            } else {
-                (Step::Hidden, self.value(key, &place.child(Step::Hidden, Name::PLAIN), None))
-            };
-            let (role, mut name) = (meaning.role, place.name.member(meaning.name));
-            let mut is_copy = false;
-            match role {
-                Role::Other => {}
-                Role::Value => {
-                    let label = || neighbours::of_value(object, |label| self.name(label));
-                    name = paired.get_or_insert_with(label).unwrap_or(name);
-                }
-                _ if !self.omits_payloads => {}
-                Role::Version if payloads::is_message(object) => {
-                    return self.omit(Reason::Payload, place);
-                }
-                _ => is_copy = role.holds_copy(value, object, self.masker.engine.policy.echo_bytes),
+            let (own, is_harmless) = self.key(key);
+            if !is_harmless && let Some(cleaned) = self.changed_key(key, place) {
+                edits.push((key, cleaned));
+                is_renamed = true;
             }
-            let inner = place.child(step, name);
-            let cleaned = if is_copy {
-                self.omit(Reason::Payload, &inner)
-            } else {
-                self.value(value, &inner, None)
-            };
-            if new_key.is_some() || cleaned.is_some() || changed.is_some() {
-                renamed |= new_key.is_some();
-                let member =
-                    (new_key.unwrap_or(Tree::Same(key)), cleaned.unwrap_or(Tree::Same(value)));
-                changed.get_or_insert_with(|| start(index)).push(member);
-            }
+            let scanner = self.masker.engine.policy.scanner();
+            let (name, columns) = members.name(scanner, own, value, |label| self.name(label));
+            let mut inner =
+                place.child(if is_harmless { Step::Key(key.inside()) } else { Step::Hidden }, name);
+            inner.is_trusted = self.trusts(key);
+            edits.extend(
+                self.value_in(value, &inner, Sequence::None, columns)
+                    .map(|cleaned| (value, cleaned)),
+            );
         }
-        let mut members = changed?;
-        if renamed {
-            keys::keep_apart(&mut members, self.limits.string_bytes);
+        if end.is_none() && !is_renamed {
+            return (!edits.is_empty()).then_some(Tree::Edited(object, edits));
         }
+        let Tree::Object(mut members) = Tree::Edited(object, edits).opened() else { return None };
+        members.truncate(end.unwrap_or(usize::MAX));
+        keys::keep_apart(&mut members, self.limits.string_bytes);
         Some(Tree::Object(members))
+    }
+
+    /// Cleans a key in which something may be found. One that reads as a field's name is no free text.
+    #[inline(never)]
+    fn changed_key<'v>(&mut self, key: Value<'v>, object: &Place<'_>) -> Option<Tree<'v>> {
+        let mut place = object.child(Step::Hidden, Name::PLAIN);
+        place.is_trusted = is_field_name(key.inside()) || self.trusts(key);
+        self.value(key, &place, None)
+    }
+
+    /// Whether `fields.allow` keeps this member by name, and it is no message.
+    #[inline]
+    fn trusts(&self, key: Value<'_>) -> bool {
+        self.kept_names.iter().any(|name| key.is(name)) && !key.is("message") && !key.is("msg")
     }
 }

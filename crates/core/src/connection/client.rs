@@ -69,7 +69,7 @@ impl Connection {
         params: Option<Value<'_>>,
         may_answer: bool,
     ) -> Option<Answer> {
-        let [meta, arguments] = params.map_or([None; 2], |it| pick!(it, "_meta", "arguments"));
+        let meta = params.and_then(|params| params.get("_meta"));
         let [version, asked, token] = meta.map_or([None; 3], |meta| {
             pick!(
                 meta,
@@ -78,10 +78,12 @@ impl Connection {
                 "progressToken"
             )
         });
-        self.handshake.versioned_requests |= version.is_some();
+        // A probe settles nothing until it is answered, and the server may meanwhile fail to start.
+        let is_probe = self.position == Position::Between && method.is("server/discover");
+        self.handshake.versioned_requests |= version.is_some() && !is_probe;
         let mut purpose = self.purpose(method, params);
-        let asked =
-            asked.filter(|it| self.handshake.levels_are_per_request() && it.kind() != Kind::Null);
+        let has_level = version.is_some() || self.handshake.levels_are_per_request();
+        let asked = asked.filter(|it| has_level && it.kind() != Kind::Null);
         // Once the server has run the call its result must arrive, so there it only gets no logs.
         if may_answer && asked.is_some_and(|asked| level(asked).is_none()) {
             purpose = Purpose::InvalidLevel;
@@ -111,7 +113,7 @@ impl Connection {
             self.progress.incomplete = true;
         }
         if let Some(params) = params {
-            self.learned.study(&engine.policy, params, arguments.map(|_| serial));
+            self.learned.study(&engine.policy, params, Some(serial));
         }
         None
     }

@@ -5,8 +5,6 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use mcp_hush_detect::Carry;
-
 use super::Connection;
 use super::id::Id;
 use crate::clean::{Cleaner, Learned, OMITTED, Place};
@@ -38,7 +36,7 @@ pub struct Credentials(Arc<Learned>);
 impl Engine {
     /// Whether a request's header may hold a secret: by its name, or because it holds a URL.
     pub fn is_secret_header(&self, name: &str, value: &[u8]) -> bool {
-        !self.policy.scanner().name(name.as_bytes()).is_plain() || holds_url_secret(value)
+        self.policy.scanner().name(name.as_bytes()).is_credential() || holds_url_secret(value)
     }
 
     /// Learns the secrets in these headers, each a name and a value.
@@ -48,7 +46,7 @@ impl Engine {
     ) -> Credentials {
         let mut learned = Learned::default();
         for (name, value) in headers {
-            learned.study_header(&self.policy, name, value);
+            learned.study_header(&self.policy, name, value, 0);
         }
         Credentials(Arc::new(learned))
     }
@@ -81,8 +79,8 @@ impl Connection {
         let mut preview = Preview { serial: self.requests.next_serial(), tokens: Vec::new() };
         self.learned.begin_preview();
         each_content(frame, |content| {
-            let [meta, arguments] = pick!(content, "_meta", "arguments");
-            self.learned.study_preview(&engine.policy, content, arguments.map(|_| preview.serial));
+            let meta = content.get("_meta");
+            self.learned.study_preview(&engine.policy, content, preview.serial);
             if let Some(token) = meta.and_then(|meta| Id::of(meta.get("progressToken")?)) {
                 self.progress.hold(token);
                 preview.tokens.push(token);
@@ -107,20 +105,21 @@ impl Connection {
     pub fn overhear(&mut self, engine: &Engine, frame: &[u8]) -> Overheard {
         let serial = self.requests.next_serial();
         each_content(frame, |content| {
-            self.learned.study(&engine.policy, content, content.get("arguments").map(|_| serial));
+            self.learned.study(&engine.policy, content, Some(serial));
         });
         Overheard(serial)
     }
 
     /// Like [`overhear`](Self::overhear), for a request's header.
     pub fn overhear_header(&mut self, engine: &Engine, name: &str, value: &[u8]) -> Overheard {
-        self.learned.study_header(&engine.policy, name, value);
-        Overheard(self.requests.next_serial())
+        let serial = self.requests.next_serial();
+        self.learned.study_header(&engine.policy, name, value, serial);
+        Overheard(serial)
     }
 
     /// Ends an overheard request. What it taught stays until later requests take its place.
     pub fn release(&mut self, request: Overheard) {
-        self.learned.outlast_request(request.0);
+        self.learned.end_request(request.0);
     }
 
     /// Whether the server has yet to answer one of the client's requests.
@@ -131,11 +130,8 @@ impl Connection {
     /// Masks the text of an HTTP error as a JSON-RPC error is masked. Nothing if it can stay.
     pub fn error_text(&mut self, engine: &Engine, text: &[u8]) -> Option<Vec<u8>> {
         let clean = |scratch: &mut Scratch| {
-            Cleaner::new(engine, &self.learned, &mut scratch.workspace, Channel::Error).message(
-                text,
-                &Place::root(""),
-                &mut Carry::default(),
-            )
+            Cleaner::new(engine, &mut self.learned, &mut scratch.workspace, Channel::Error)
+                .message(text, &Place::root(""))
         };
         let cleaned = catch_unwind(AssertUnwindSafe(|| Scratch::with(clean)));
         cleaned.unwrap_or_else(|_| Some(OMITTED.into())).filter(|_| engine.enforces())

@@ -22,6 +22,7 @@ use crate::clean::Learned;
 use crate::engine::Engine;
 use crate::level::Level;
 use crate::rate::Limiter;
+use crate::text::Input;
 use crate::verdict::Verdict;
 
 /// Where mcp-hush stands, which decides what it can know and do.
@@ -75,18 +76,21 @@ impl Connection {
         }
     }
 
-    /// Reports suppressed logs if the outlet's [deadline](Outlet::deadline) has come.
+    /// Reports suppressed logs, and releases stray lines that were held, if the outlet's
+    /// [deadline](Outlet::deadline) has come.
     #[inline]
     pub fn tick(&mut self, engine: &Engine, outlet: &mut Outlet, now: Instant) {
         if outlet.suppressed.is_due(now) {
-            self.flush(engine, outlet);
+            outlet.report_suppressed(self.threshold(engine));
         }
+        self.read_stray(engine, outlet, Input::Time(now));
     }
 
-    /// Reports suppressed logs now, as at the end of output.
+    /// Does the same now, as at the end of output.
     pub fn flush(&mut self, engine: &Engine, outlet: &mut Outlet) {
         if outlet.deadline().is_some() {
             outlet.report_suppressed(self.threshold(engine));
+            self.read_stray(engine, outlet, Input::Pause);
         }
     }
 
@@ -101,13 +105,15 @@ impl Connection {
             (Position::Blind, None) => Level::Debug,
             (Position::Between | Position::Beside, None) => policy.initial_level,
         };
+        // A client may open with `initialize`, and still name a level in a request.
+        let asked = self.requests.lowest_level().map_or(asked, |lowest| lowest.min(asked));
         Some(asked.max(policy.floor))
     }
 
     /// Ends a request: its level and, unless a task has taken it over, its progress.
     fn retire(&mut self, request: &requests::Request) {
         // Some SDKs send a tool's logs through a queue of their own, and so after its response.
-        self.learned.outlast_request(request.serial);
+        self.learned.end_request(request.serial);
         if let Some(token) = request.token {
             self.progress.release(token);
         }

@@ -5,13 +5,14 @@ use std::io::Write;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use mcp_hush_detect::Carry;
+use mcp_hush_detect::Context;
 
 use crate::clean::MARKER;
 use crate::engine::Engine;
 use crate::level::Level;
 use crate::log::METHOD;
 use crate::rate::Suppressed;
+use crate::text::Reader;
 
 /// Advice that is given once.
 #[derive(Clone, Copy)]
@@ -28,9 +29,13 @@ pub struct Outlet {
     pub(super) charged: Option<u32>,
     pub(super) suppressed: Suppressed,
     highest_suppressed: Option<Level>,
-    /// A private key may be spread over the texts of successive logs, or over stray lines.
-    pub(super) log_carry: Carry,
-    pub(super) stray_carry: Carry,
+    /// A private key or a table may be spread over the texts of successive logs.
+    pub(super) log_context: Context,
+    /// The stray lines of the frame just judged, the reader of all of them, and whether the last
+    /// line was one.
+    pub(super) stray_lines: Vec<u8>,
+    pub(super) stray: Option<Box<Reader>>,
+    pub(super) follows_stray: bool,
     pub(super) frames: Vec<u8>,
     pub(super) stderr: Vec<u8>,
     /// Whether it has no place for frames of mcp-hush's own.
@@ -51,7 +56,8 @@ impl Outlet {
     /// When [`Connection::tick`](crate::Connection::tick) has something to report.
     #[inline]
     pub fn deadline(&self) -> Option<Instant> {
-        self.suppressed.deadline()
+        let stray = self.stray.as_ref().and_then(|reader| reader.deadline());
+        self.suppressed.deadline().into_iter().chain(stray).min()
     }
 
     /// The frames that mcp-hush has for the client, each on a line. Send them, then clear this.
@@ -115,7 +121,7 @@ impl Outlet {
                  so the frame is lost; the server must print its text to stderr"
             }
             Hint::BrokenFrame => {
-                "a line on stdout starts like a frame but is not one whole JSON value, so it is \
+                "a line on stdout starts like a frame but is no whole JSON-RPC message, so it is \
                  lost; the server must write each frame on one line of its own"
             }
         });

@@ -87,6 +87,7 @@ impl Connection {
                 self.handshake.level = Some(level);
                 return error().map(|_| Answer::Done);
             }
+            Purpose::Discover if error().is_none() => self.handshake.versioned_requests = true,
             Purpose::InvalidLevel => return Some(Answer::InvalidLevel),
             Purpose::TaskResult(task) => self.tasks.end(task, &mut self.progress),
             _ => {}
@@ -143,8 +144,9 @@ impl Connection {
         }
     }
 
-    fn error<'v>(&self, turn: &mut Turn<'_>, error: Value<'v>, edits: &mut Edits<'v>) {
-        let mut cleaner = Cleaner::new(turn.engine, &self.learned, turn.workspace, Channel::Error);
+    fn error<'v>(&mut self, turn: &mut Turn<'_>, error: Value<'v>, edits: &mut Edits<'v>) {
+        let mut cleaner =
+            Cleaner::new(turn.engine, &mut self.learned, turn.workspace, Channel::Error);
         let code = error.get("code").and_then(Value::number);
         let keeps_data = code.is_some_and(|code| MACHINE_READ.contains(&code));
         let place = Place::root("error");
@@ -175,7 +177,7 @@ impl Connection {
             self.task(turn, task, token, edits);
         }
         let channel = if is_failure(result) { Channel::Error } else { Channel::Result };
-        let mut cleaner = Cleaner::new(turn.engine, &self.learned, turn.workspace, channel);
+        let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
         if !cleaner.is_on() {
             return;
         }

@@ -42,7 +42,7 @@ pub(super) struct Requests {
     /// How many requests ask for each level.
     asking: [u32; Level::ALL.len()],
     /// For each level, the serials of those that have allowance left.
-    solvent: [BTreeSet<u64>; Level::ALL.len()],
+    with_allowance: [BTreeSet<u64>; Level::ALL.len()],
     last_serial: u64,
 }
 
@@ -60,7 +60,7 @@ impl Requests {
         self.by_age.insert(serial, id);
         if let Some(level) = level {
             self.asking[level as usize] += 1;
-            self.solvent[level as usize].insert(serial);
+            self.with_allowance[level as usize].insert(serial);
         }
         serial
     }
@@ -79,7 +79,7 @@ impl Requests {
         self.by_age.remove(&request.serial);
         if let Some(level) = request.level {
             self.asking[level as usize] -= 1;
-            self.solvent[level as usize].remove(&request.serial);
+            self.with_allowance[level as usize].remove(&request.serial);
         }
         Some(request)
     }
@@ -91,13 +91,15 @@ impl Requests {
         self.remove(oldest)
     }
 
+    #[inline]
     pub(super) fn lowest_level(&self) -> Option<Level> {
         Level::ALL.into_iter().find(|level| self.asking[*level as usize] > 0)
     }
 
     /// The oldest request that admits `level` and has allowance left.
     pub(super) fn payer(&self, level: Level) -> Option<Id> {
-        let oldest = self.solvent[..=level as usize].iter().filter_map(BTreeSet::first).min()?;
+        let oldest =
+            self.with_allowance[..=level as usize].iter().filter_map(BTreeSet::first).min()?;
         self.by_age.get(oldest).copied()
     }
 
@@ -105,7 +107,7 @@ impl Requests {
         let Some(request) = self.by_id.get_mut(&payer) else { return };
         request.charged += 1;
         if let Some(level) = request.level.filter(|_| request.charged >= allowance) {
-            self.solvent[level as usize].remove(&request.serial);
+            self.with_allowance[level as usize].remove(&request.serial);
         }
     }
 }

@@ -6,13 +6,31 @@ use std::time::Instant;
 use super::handshake::Answer;
 use super::outlet::Hint;
 use super::{Connection, Outlet, Position, Verdict};
-use crate::clean::{Cleaner, Workspace};
+use crate::clean::{Cleaner, Place, Workspace};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::json::{Document, Edits, Kind, Outline, Tape, Value, elements, pick};
 use crate::level::Level;
 use crate::log::{self, Log};
 use crate::scratch::Scratch;
+
+/// What makes a frame a notification or a request.
+const ENVELOPE: &[&str] = &["jsonrpc", "method", "id"];
+
+/// What a client reads of a progress frame, and its `message`, which is cleaned apart.
+const PROGRESS_MEMBERS: &[&str] = &["progressToken", "progress", "total", "message"];
+
+/// The specification's notifications that hold no free text, and that a client acts on.
+const PLAIN_NOTIFICATIONS: [&str; 8] = [
+    "notifications/elicitation/complete",
+    "notifications/initialized",
+    "notifications/prompts/list_changed",
+    "notifications/resources/list_changed",
+    "notifications/resources/updated",
+    "notifications/roots/list_changed",
+    "notifications/subscriptions/acknowledged",
+    "notifications/tools/list_changed",
+];
 
 /// What the handling of one frame needs beside the connection.
 pub(super) struct Turn<'a> {
@@ -69,6 +87,11 @@ impl Connection {
         };
         let verdict = catch_unwind(AssertUnwindSafe(|| Scratch::with(examine)))
             .unwrap_or_else(|_| Some(failure(engine, outlet, frame)))?;
+        if outlet.stray_lines.is_empty() {
+            outlet.follows_stray = false;
+        } else {
+            self.move_stray_lines(engine, outlet, now);
+        }
         Some(if engine.enforces() { verdict } else { Verdict::Forward })
     }
 
@@ -86,7 +109,7 @@ impl Connection {
                 Kind::Folded => self.batch(turn, document.root()),
                 _ => self.frame(turn, &document, text.len() == line.len()),
             });
-        verdict.or_else(|| must_be_frame.then(|| self.stray(turn, text)))
+        verdict.or_else(|| must_be_frame.then(|| self.stray(turn.engine, turn.outlet, text)))
     }
 
     /// Nothing if no element is a frame.
@@ -100,7 +123,7 @@ impl Connection {
         for element in elements(batch) {
             let verdict =
                 tape.parse(element, Outline::Frame).and_then(|it| self.frame(turn, &it, true));
-            let verdict = verdict.unwrap_or_else(|| self.stray(turn, element));
+            let verdict = verdict.unwrap_or_else(|| self.stray(turn.engine, turn.outlet, element));
             changed |= verdict != Verdict::Forward;
             let element = match &verdict {
                 Verdict::Forward => element,
@@ -133,24 +156,46 @@ impl Connection {
         let root = document.root();
         let [version, method, params, id, result, error] =
             pick!(root, "jsonrpc", "method", "params", "id", "result", "error");
-        let version = version?;
+        let version = version.filter(|_| method.or(result).or(error).is_some())?;
         if method.is_some_and(|method| method.is(log::METHOD)) {
             let is_bare = is_unmarked && version.is("2.0") && root.len() == 3;
             return Some(self.log(turn, &Log::read(document, params, is_bare)));
         }
         let mut edits = Edits::default();
-        match method.and_then(Value::text).as_deref().zip(params) {
-            Some((b"notifications/progress", params)) => {
+        match (method.and_then(Value::text).as_deref(), params) {
+            (Some(b"notifications/progress"), Some(params)) => {
                 if let Err(reason) = self.admit_progress(turn, params) {
                     return Some(turn.drop(Channel::Progress, reason));
                 }
                 self.mask_messages(turn, Channel::Progress, params, "message", &mut edits);
+                self.mask_others(turn, Channel::Error, params, PROGRESS_MEMBERS, &mut edits);
+                self.mask_others(
+                    turn,
+                    Channel::Error,
+                    root,
+                    &["jsonrpc", "method", "params", "id", "result", "error"],
+                    &mut edits,
+                );
             }
-            Some((b"notifications/cancelled", params)) => {
+            (Some(b"notifications/cancelled"), Some(params)) => {
                 self.mask_messages(turn, Channel::Status, params, "reason", &mut edits);
             }
-            Some((b"notifications/tasks/status" | b"notifications/tasks", params)) => {
+            (Some(b"notifications/tasks/status" | b"notifications/tasks"), Some(params)) => {
                 self.task(turn, params, None, &mut edits);
+            }
+            _ if result.or(error).is_some() => {}
+            (Some(method), _)
+                if id.is_none() && PLAIN_NOTIFICATIONS.iter().any(|it| it.as_bytes() == method) => {
+            }
+            _ if id.is_none_or(|id| id.kind() == Kind::Null) => {
+                self.mask_others(turn, Channel::Error, root, ENVELOPE, &mut edits)
+            }
+            // Nobody will act on a request in a capture, and the logs after it may quote it.
+            (_, Some(params)) if self.position == Position::Capture => {
+                self.mask_others(turn, Channel::Result, root, ENVELOPE, &mut edits);
+                let serial = self.requests.next_serial();
+                self.learned.study(&turn.engine.policy, params, Some(serial));
+                self.learned.end_request(serial);
             }
             _ => {}
         }
@@ -170,7 +215,7 @@ impl Connection {
 
     /// Masks and cuts each member of `object` with this name, shadowed ones too.
     pub(super) fn mask_messages<'v>(
-        &self,
+        &mut self,
         turn: &mut Turn<'_>,
         channel: Channel,
         object: Value<'v>,
@@ -178,8 +223,32 @@ impl Connection {
         edits: &mut Edits<'v>,
     ) {
         for (_, message) in object.members().filter(|(key, _)| key.is(name)) {
-            let mut cleaner = Cleaner::new(turn.engine, &self.learned, turn.workspace, channel);
+            let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
             edits.replace(message, cleaner.message_value(message, name));
+        }
+    }
+
+    /// Masks the members of `object` other than those named, as `channel` has it.
+    fn mask_others<'v>(
+        &mut self,
+        turn: &mut Turn<'_>,
+        channel: Channel,
+        object: Value<'v>,
+        spared: &[&str],
+        edits: &mut Edits<'v>,
+    ) {
+        for (key, value) in
+            object.members().filter(|(key, _)| !spared.iter().any(|name| key.is(name)))
+        {
+            let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
+            if cleaner.is_on() {
+                let cleaned = if key.is("_meta") {
+                    cleaner.meta(value)
+                } else {
+                    cleaner.member(key, value, &Place::root("frame"))
+                };
+                edits.replace(value, cleaned);
+            }
         }
     }
 
@@ -208,8 +277,8 @@ impl Connection {
             // Nobody may be watching the deadline, and this may be the last frame.
             self.flush(engine, turn.outlet);
         }
-        let cleaner = Cleaner::new(engine, &self.learned, turn.workspace, Channel::Log);
-        log.clean(engine, cleaner, &mut turn.outlet.log_carry)
+        let cleaner = Cleaner::new(engine, &mut self.learned, turn.workspace, Channel::Log);
+        log.clean(engine, cleaner, &mut turn.outlet.log_context)
     }
 
     /// Charges a log to its level's limiter and to its request, if both can pay.

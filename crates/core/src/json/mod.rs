@@ -17,6 +17,6 @@ mod value;
 pub(crate) use edits::Edits;
 pub(crate) use parse::{MAX_DEPTH, Outline, Tape};
 pub(crate) use reader::Kind;
-pub(crate) use string::{encode, encoded_width, unescape};
+pub(crate) use string::{encoded_width, unescape};
 pub(crate) use tree::Tree;
 pub(crate) use value::{Document, Value, elements, pick};

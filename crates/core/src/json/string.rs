@@ -151,7 +151,7 @@ pub(super) fn encoded_size(text: &[u8]) -> usize {
 }
 
 /// Appends `text` as a JSON string.
-pub(crate) fn encode(text: &[u8], out: &mut Vec<u8>) {
+pub(super) fn encode(text: &[u8], out: &mut Vec<u8>) {
     out.push(b'"');
     let mut at = 0;
     while let Some(special) = find_special(text, at) {

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde::de::IgnoredAny;
 
-use super::{Outline, Tape, encode};
+use super::string::encode;
+use super::{Outline, Tape};
 
 const PIECES: [&str; 24] = [
     "{",

@@ -7,6 +7,8 @@ use super::value::Value;
 pub(crate) enum Tree<'a> {
     /// A value as it was sent.
     Same(Value<'a>),
+    /// A container as it was sent, but for these of its own keys and values, in their order.
+    Edited(Value<'a>, Vec<(Value<'a>, Tree<'a>)>),
     /// JSON text of our own.
     Literal(&'static str),
     /// A string, decoded.
@@ -22,13 +24,21 @@ impl<'a> Tree<'a> {
 
     /// Opens one level of a borrowed container or string, so that it can be changed.
     pub(crate) fn opened(self) -> Self {
-        let Self::Same(value) = self else { return self };
+        let (value, edits) = match self {
+            Self::Same(value) => (value, Vec::new()),
+            Self::Edited(value, edits) => (value, edits),
+            opened => return opened,
+        };
+        let mut edits = edits.into_iter().peekable();
+        let mut tree = |old: Value<'a>| {
+            edits.next_if(|edit| edit.0.span() == old.span()).map_or(Self::Same(old), |edit| edit.1)
+        };
         match value.kind() {
-            Kind::Array => Self::Array(value.items().map(Self::Same).collect()),
-            Kind::Object => Self::Object(
-                value.members().map(|(key, value)| (Self::Same(key), Self::Same(value))).collect(),
-            ),
-            _ => value.text().map_or(self, |text| Self::Text(text.into_owned())),
+            Kind::Array => Self::Array(value.items().map(tree).collect()),
+            Kind::Object => {
+                Self::Object(value.members().map(|(key, value)| (tree(key), tree(value))).collect())
+            }
+            _ => value.text().map_or(Self::Same(value), |text| Self::Text(text.into_owned())),
         }
     }
 
@@ -45,6 +55,9 @@ impl<'a> Tree<'a> {
     pub(crate) fn size(&self) -> usize {
         match self {
             Self::Same(value) => value.span().len(),
+            Self::Edited(value, edits) => edits
+                .iter()
+                .fold(value.span().len(), |size, (old, new)| size - old.span().len() + new.size()),
             Self::Literal(json) => json.len(),
             Self::Text(text) => encoded_size(text),
             Self::Array(items) => 2.max(1 + items.iter().map(|i| i.size() + 1).sum::<usize>()),
@@ -57,6 +70,15 @@ impl<'a> Tree<'a> {
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         match self {
             Self::Same(value) => out.extend_from_slice(value.raw()),
+            Self::Edited(value, edits) => {
+                let (raw, start, mut at) = (value.raw(), value.span().start, 0);
+                for (old, new) in edits {
+                    out.extend_from_slice(&raw[at..old.span().start - start]);
+                    new.write(out);
+                    at = old.span().end - start;
+                }
+                out.extend_from_slice(&raw[at..]);
+            }
             Self::Literal(json) => out.extend_from_slice(json.as_bytes()),
             Self::Text(text) => encode(text, out),
             Self::Array(items) => write_list(*b"[]", items, out, Self::write),

@@ -66,7 +66,7 @@ impl<'a> Value<'a> {
         nodes.iter().any(|node| node.kind == Kind::Folded)
     }
 
-    /// Whether it is a string whose bytes differ from what [`encode`](super::encode) gives its text.
+    /// Whether it is a string whose bytes differ from what [`encode`](super::string::encode) gives its text.
     #[inline]
     pub(crate) fn is_escaped(self) -> bool {
         self.node().escaped

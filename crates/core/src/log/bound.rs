@@ -1,7 +1,6 @@
 //! Brings cleaned data under `limits.data_bytes`, and sets the marker.
 
 use crate::clean::{Cleaner, MARKER, Place, cut};
-use crate::engine::Engine;
 use crate::event::Reason;
 use crate::json::{Kind, Tree, Value, encoded_width};
 
@@ -24,9 +23,8 @@ pub(super) fn data<'a>(
     sent: Value<'a>,
     cleaned: Option<Tree<'a>>,
     cleaner: &mut Cleaner<'_>,
-    engine: &Engine,
 ) -> Option<Tree<'a>> {
-    let limit = engine.policy.limits.data_bytes;
+    let limit = cleaner.limits.data_bytes;
     if cleaned.is_none() && !cleaner.omitted && sent.span().len() <= limit {
         return None;
     }
@@ -54,12 +52,8 @@ pub(super) fn data<'a>(
 }
 
 /// Cleans `_meta`, and bounds it like data.
-pub(super) fn meta<'a>(
-    sent: Value<'a>,
-    cleaner: &mut Cleaner<'_>,
-    engine: &Engine,
-) -> Option<Tree<'a>> {
-    let (cleaned, limit) = (cleaner.meta(sent), engine.policy.limits.data_bytes);
+pub(super) fn meta<'a>(sent: Value<'a>, cleaner: &mut Cleaner<'_>) -> Option<Tree<'a>> {
+    let (cleaned, limit) = (cleaner.meta(sent), cleaner.limits.data_bytes);
     let cleaned = cleaned.or_else(|| (sent.span().len() > limit).then_some(Tree::Same(sent)))?;
     Some(within(cleaned, limit, cleaner, "_meta"))
 }

@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 use super::bound::wrapper_key;
 use crate::clean::MARKER;
 use crate::json::{Kind, Tree, Value};
-use crate::policy::{Cursor, Fields, Otherwise, Paths};
+use crate::policy::{Allow, Cursor, Fields, Otherwise, Paths};
 
 /// How much of a value stays.
 pub(super) enum Selection<'a> {
@@ -16,10 +16,20 @@ pub(super) enum Selection<'a> {
 
 impl Fields {
     #[inline]
-    pub(super) fn select<'a>(&self, logger: Option<Value<'_>>, data: Value<'a>) -> Selection<'a> {
-        let entry = self.allow.iter().find(|entry| {
+    pub(super) fn entry(&self, logger: Option<Value<'_>>, data: Value<'_>) -> Option<&Allow> {
+        self.allow.iter().find(|entry| {
             matches(&entry.logger, || logger) && matches(&entry.event, || data.get("event"))
-        });
+        })
+    }
+
+    /// Whether any log could lose a part to these rules.
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.allow.is_empty() || self.otherwise != Otherwise::Keep || self.omit.start().is_open()
+    }
+
+    /// What stays of `data`, given the [`entry`](Self::entry) that matches it.
+    #[inline]
+    pub(super) fn select<'a>(&self, entry: Option<&Allow>, data: Value<'a>) -> Selection<'a> {
         let nothing = Paths::default();
         let keep = match (entry, self.otherwise) {
             (Some(entry), _) => Some(&entry.keep),

@@ -1,18 +1,18 @@
 //! A log frame's way once it has passed the level and the rate: repair, fields, clean, bound.
 
 mod bound;
+pub(crate) mod data;
 mod fields;
 mod repair;
 
-use mcp_hush_detect::Carry;
+use mcp_hush_detect::Context;
 
 use crate::clean::{Cleaner, Place};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, CleanedLog, Reason};
-use crate::json::{Document, Edits, Kind, Outline, Tape, Tree, Value};
+use crate::json::{Document, Edits, Outline, Tape, Tree, Value};
 use crate::level::Level;
 use crate::verdict::Verdict;
-use fields::Selection;
 
 pub(crate) const METHOD: &str = "notifications/message";
 
@@ -32,11 +32,11 @@ impl Log<'_> {
         &self,
         engine: &Engine,
         cleaner: Cleaner<'_>,
-        carry: &mut Carry,
+        context: &mut Context,
     ) -> Verdict {
         match self.data.filter(|_| self.is_valid()) {
-            Some(data) => self.clean_valid(data, engine, cleaner, carry),
-            None => self.clean_repaired(engine, cleaner, carry),
+            Some(data) => self.clean_valid(data, engine, cleaner, context),
+            None => self.clean_repaired(engine, cleaner, context),
         }
     }
 
@@ -44,7 +44,7 @@ impl Log<'_> {
         &self,
         engine: &Engine,
         mut cleaner: Cleaner<'_>,
-        carry: &mut Carry,
+        context: &mut Context,
     ) -> Verdict {
         engine.report(Channel::Log, Change::Repaired);
         if self.is_partly_folded() {
@@ -54,7 +54,7 @@ impl Log<'_> {
         let document = tape.parse(&repaired, Outline::Whole).expect("repair writes valid JSON");
         let log = Log::read(&document, document.root().get("params"), true);
         let data = log.data.expect("repair writes data");
-        match log.clean_valid(data, engine, cleaner, carry) {
+        match log.clean_valid(data, engine, cleaner, context) {
             Verdict::Forward => Verdict::Replace(repaired),
             verdict => verdict,
         }
@@ -65,41 +65,26 @@ impl Log<'_> {
         sent: Value<'_>,
         engine: &Engine,
         mut cleaner: Cleaner<'_>,
-        carry: &mut Carry,
+        context: &mut Context,
     ) -> Verdict {
-        let place = Place::root("data");
-        let (selected, mut tape, document);
-        let data = match engine.policy.fields.select(self.logger, sent) {
-            Selection::Drop => {
-                engine.report(Channel::Log, Change::Dropped(Reason::Fields));
-                return Verdict::Drop(Reason::Fields);
-            }
-            Selection::All => sent,
-            Selection::Part(part) => {
-                cleaner.leave_out(Reason::Fields, &place);
-                (selected, tape) = (part.to_bytes(), Tape::default());
-                document = tape.parse(&selected, Outline::Whole).expect("a tree is valid JSON");
-                document.root()
-            }
-        };
         let logger = self.logger.and_then(|logger| cleaner.label(logger, &Place::root("logger")));
-        let meta = self.meta.and_then(|meta| bound::meta(meta, &mut cleaner, engine));
-        // An array counts as the `items` of an object, which it becomes if it needs the marker.
-        let start = if data.kind() == Kind::Array { place.deeper() } else { place };
-        let cleaned = cleaner.value(data, &start, Some(carry));
-        let cleaned = bound::data(data, cleaned, &mut cleaner, engine);
-        self.publish(engine, logger.as_ref(), cleaned.as_ref().unwrap_or(&Tree::Same(data)));
-        if cleaned.is_none() && logger.is_none() && meta.is_none() {
-            return Verdict::Forward;
-        }
-        let mut edits = Edits::default();
-        edits.replace(sent, cleaned);
-        for (old, new) in [(self.logger, logger), (self.meta, meta)] {
-            if let Some(old) = old {
-                edits.replace(old, new);
+        let meta = self.meta.and_then(|meta| bound::meta(meta, &mut cleaner));
+        let finish = |cleaned: Option<Tree<'_>>| {
+            self.publish(engine, logger.as_ref(), cleaned.as_ref().unwrap_or(&Tree::Same(sent)));
+            if cleaned.is_none() && logger.is_none() && meta.is_none() {
+                return Verdict::Forward;
             }
-        }
-        edits.apply(self.document.text()).map_or(Verdict::Forward, Verdict::Replace)
+            let mut edits = Edits::default();
+            edits.replace(sent, cleaned);
+            for (old, new) in [(self.logger, logger), (self.meta, meta)] {
+                if let Some(old) = old {
+                    edits.replace(old, new);
+                }
+            }
+            edits.apply(self.document.text()).map_or(Verdict::Forward, Verdict::Replace)
+        };
+        data::clean(&mut cleaner, self.logger, sent, Some(context), finish)
+            .unwrap_or(Verdict::Drop(Reason::Fields))
     }
 
     fn publish(&self, engine: &Engine, cleaned_logger: Option<&Tree<'_>>, data: &Tree<'_>) {

@@ -16,6 +16,7 @@ use super::masking::Masking;
 use super::paths::Paths;
 use super::scalars::OrOff;
 use super::servers::Exception;
+use super::words::Words;
 use super::{Allow, Channels, Common, Fields, Limits, Policy, Rates};
 use crate::json::MAX_DEPTH;
 
@@ -71,6 +72,7 @@ pub(super) fn rules(
         initial_level: layers.get(|f| f.level.as_ref()?.initial).0.0,
         floor: layers.get(|f| f.level.as_ref()?.floor).0.0,
         fields: fields(layers)?,
+        words: Words::compile(layers)?,
         omit_payloads: layers.get(|f| f.payloads.as_ref()?.omit).0.0,
         echo_bytes: within(layers, &["payloads", "echo_bytes"], ECHO_BYTES, |f| {
             f.payloads.as_ref()?.echo_bytes
@@ -176,7 +178,9 @@ fn allow(entry: &file::Allow, index: &str, layer: &Layer) -> Result<Allow, Polic
         keep.add(path).map_err(|why| fault(&why))?;
     }
     let glob = |glob: &Option<String>| glob.as_deref().map(WildMatch::new);
-    Ok(Allow { logger: glob(&entry.logger), event: glob(&entry.event), keep })
+    let name = |path: &String| Some(path.rsplit('.').next()?.trim_end_matches("[]").to_owned());
+    let names = entry.keep.iter().flatten().filter_map(name).collect();
+    Ok(Allow { logger: glob(&entry.logger), event: glob(&entry.event), keep, names })
 }
 
 fn audit_file(layers: &Layers) -> Result<Option<PathBuf>, PolicyError> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mcp_hush_detect::Group;
 use serde::{Deserialize, Deserializer};
 
-use super::scalars::{Action, Mode, Names, OrOff, Otherwise, Said, Scope, Unquoted};
+use super::scalars::{Action, Mode, Names, OrOff, Otherwise, Said, Scope, UnknownWords, Unquoted};
 use crate::level::Level;
 
 /// Declares sections in which every key is optional and no other key is allowed.
@@ -40,6 +40,8 @@ sections! {
         level: Levels,
         /// Which parts of a log's data are kept.
         fields: Fields,
+        /// Which words of free text are kept.
+        words: Words,
         /// Copies of requests and results inside logs.
         payloads: Payloads,
         /// What is masked, and how.
@@ -85,6 +87,13 @@ sections! {
         keep: Vec<String>,
     }
 
+    Words {
+        /// What becomes of a word that is neither in the built-in vocabulary nor under `allow`.
+        otherwise: Said<UnknownWords>,
+        /// More words to keep, in any letter case. `*` stands for any letters.
+        allow: Vec<String>,
+    }
+
     Payloads {
         /// Whether they are replaced by `[OMITTED]`.
         omit: Said<bool>,
@@ -103,8 +112,12 @@ sections! {
         except: Vec<String>,
         /// More names whose values are secrets.
         secret_names: Vec<String>,
+        /// More names whose values are personal data.
+        personal_names: Vec<String>,
         /// Globs for more environment variables whose values are secrets.
         secret_env: Vec<String>,
+        /// More files to learn secrets from, relative to this one.
+        secret_files: Vec<PathBuf>,
     }
 
     Limits {

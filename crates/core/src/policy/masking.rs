@@ -1,7 +1,9 @@
 //! The `mask` section, compiled.
 
+use std::path::PathBuf;
+
 use hmac::{Hmac, Mac};
-use mcp_hush_detect::{CustomRule, Detector, Group, Scanner};
+use mcp_hush_detect::{Additions, CustomRule, Detector, DetectorId, Group, Scanner};
 use regex::bytes::Regex;
 use sha2::Sha256;
 use wildmatch::WildMatch;
@@ -17,6 +19,7 @@ pub(crate) struct Masking {
     pub(crate) actions: Vec<Action>,
     pub(crate) except: Vec<Regex>,
     pub(crate) secret_env: Vec<WildMatch>,
+    pub(crate) secret_files: Vec<PathBuf>,
     pub(crate) key: Option<HashKey>,
     pub(crate) has_custom_rules: bool,
 }
@@ -42,9 +45,15 @@ impl Masking {
                 pattern: rule.pattern.clone(),
             })
             .collect();
-        let names = layers.entries(|f| mask(f)?.secret_names.as_ref());
-        let names: Vec<String> = names.map(|(name, ..)| name.clone()).collect();
-        let scanner = Scanner::new(&rules, &names).map_err(|error| {
+        let names = |list: fn(&Mask) -> Option<&Vec<String>>| {
+            layers.entries(|f| list(mask(f)?)).map(|(name, ..)| name.clone()).collect()
+        };
+        let additions = Additions {
+            custom: rules,
+            secret_names: names(|mask| mask.secret_names.as_ref()),
+            personal_names: names(|mask| mask.personal_names.as_ref()),
+        };
+        let scanner = Scanner::new(&additions).map_err(|error| {
             let (rule, index, layer) = &custom[error.index];
             layer.fault(&["mask", "custom", index], format!("{}: {error}", rule.id))
         })?;
@@ -58,11 +67,16 @@ impl Masking {
                 .map_err(|error| layer.fault(&["mask", "except", &index], error))
         });
         let secret_env = layers.entries(|f| mask(f)?.secret_env.as_ref());
+        let secret_files = layers.entries(|f| mask(f)?.secret_files.as_ref());
+        let mut actions: Vec<_> = actions.collect::<Result<_, _>>()?;
+        // An allowlist is turned off under `words`, and shows nothing of what it leaves out.
+        actions[DetectorId::WORD.index()] = Action::Replace;
         Ok(Self {
-            actions: actions.collect::<Result<_, _>>()?,
+            actions,
             except: except.collect::<Result<_, _>>()?,
             secret_env: secret_env.map(|(glob, ..)| WildMatch::new(&glob.to_uppercase())).collect(),
-            has_custom_rules: !rules.is_empty(),
+            secret_files: secret_files.map(|(path, _, layer)| layer.resolve(path)).collect(),
+            has_custom_rules: !custom.is_empty(),
             scanner,
             key,
         })

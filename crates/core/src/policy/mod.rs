@@ -10,6 +10,7 @@ mod measure;
 mod paths;
 mod scalars;
 mod servers;
+mod words;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ pub(crate) use paths::{Cursor, Paths};
 pub use scalars::Mode;
 pub(crate) use scalars::{Action, Otherwise, Scope};
 pub use servers::Exception;
+pub(crate) use words::Words;
 
 use crate::level::Level;
 
@@ -34,6 +36,7 @@ pub struct Policy {
     pub(crate) initial_level: Level,
     pub(crate) floor: Level,
     pub(crate) fields: Fields,
+    pub(crate) words: Option<Words>,
     pub(crate) omit_payloads: bool,
     pub(crate) echo_bytes: usize,
     pub(crate) masking: Masking,
@@ -68,6 +71,8 @@ pub(crate) struct Allow {
     pub(crate) logger: Option<WildMatch>,
     pub(crate) event: Option<WildMatch>,
     pub(crate) keep: Paths,
+    /// The last key of each of those paths. The allowlist of words trusts what is kept by name.
+    pub(crate) names: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -153,6 +158,16 @@ impl Policy {
     /// `locked`.
     pub fn is_locked(&self) -> bool {
         self.common.is_locked
+    }
+
+    /// The same policy for a capture, whose requests and results nobody will act on: they lose their
+    /// credentials too.
+    #[must_use]
+    pub fn for_captures(mut self) -> Self {
+        if self.channels.results == Scope::Off {
+            self.channels.results = Scope::Credentials;
+        }
+        self.enforcing()
     }
 
     /// Whether changes are made or only recorded.

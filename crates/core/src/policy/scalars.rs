@@ -36,6 +36,13 @@ pub(crate) enum Otherwise {
     Drop,
 }
 
+/// What becomes of a word outside the vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum UnknownWords {
+    Keep,
+    Mask,
+}
+
 /// Which findings are masked on a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -68,6 +75,7 @@ words! {
     Mode { "enforce" => Enforce, "monitor" => Monitor }
     Action { "replace" => Replace, "hash" => Hash, "partial" => Partial, "off" => Off }
     Otherwise { "keep" => Keep, "omit" => Omit, "drop" => Drop }
+    UnknownWords { "keep" => Keep, "mask" => Mask }
     Scope { "all" => All, "credentials" => Credentials, "off" => Off }
     Group { "credentials" => Credentials, "personal" => Personal, "internal" => Internal }
 }

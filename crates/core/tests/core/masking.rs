@@ -124,7 +124,11 @@ fn events_name_the_place_and_never_a_value() {
     );
     assert_eq!(
         link.events(),
-        ["log: masked (ip) at data.*.ip", "log: masked (email) at data.rows[].owner"]
+        [
+            "log: masked (person) at data.*",
+            "log: masked (ip) at data.*.ip",
+            "log: masked (email) at data.rows[].owner"
+        ]
     );
 }
 

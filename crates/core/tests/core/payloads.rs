@@ -32,17 +32,20 @@ fn text_around_a_copy_stays() {
     for (sent, expected) in [
         (
             "(retry) sent {'id': 1, 'params': {'q': \"it's }\"}, 'jsonrpc': '2.0'} in 3 ms",
-            "(retry) sent [OMITTED] in 3 ms",
+            "(retry) sent {'id': 1, 'params': {'q': \"[OMITTED]\"}, 'jsonrpc': '2.0'} in 3 ms",
         ),
         (
-            "got JSONRPCRequest(params={'q': 1}, jsonrpc='2.0', id=1) ok",
-            "got JSONRPCRequest[OMITTED] ok",
+            "got JSONRPCRequest(params={'q': 'a'}, jsonrpc='2.0', id=1) ok",
+            "got JSONRPCRequest(params={'q': '[OMITTED]'}, jsonrpc='2.0', id=1) ok",
         ),
         (
             "meta=None content=[TextContent(type='text', text='x')] isError=False",
-            "meta=None content=[OMITTED] isError=False",
+            "meta=None content=[TextContent(type='text', text='[OMITTED]')] isError=False",
         ),
-        ("{ content: [ { type: 'text', text: 'x' } ] } sent", "{ content: [OMITTED] } sent"),
+        (
+            "{ content: [ { type: 'text', text: 'x' } ] } sent",
+            "{ content: [ { type: 'text', text: '[OMITTED]' } ] } sent",
+        ),
         ("calling send with arguments: {\"q\": 1}.", "calling send with arguments: [OMITTED]."),
     ] {
         assert_eq!(Link::new("").cleaned(sent)["message"], expected);

@@ -69,14 +69,18 @@ fn nesting_of_any_depth_is_cut() {
 #[test]
 fn what_is_no_frame_moves_to_stderr() {
     let quoted = result(1, json!({"text": "merger plan"}));
+    let omitted = r#"{"jsonrpc":"2.0","id":1,"result":"[OMITTED]"}"#;
     for (line, shown, hint) in [
         ("hello ada@example.org".into(), "hello [REDACTED:email]\n", None),
         (r#"{"level":30,"msg":"up"}"#.into(), "{\"level\":30,\"msg\":\"up\"}\n", None),
         ("[1,2]".into(), "[1,2]\n", None),
         (" \r".into(), "", None),
-        (format!("ready{quoted}"), "ready[OMITTED]\n", Some("in front of a frame")),
-        (format!("{quoted}{quoted}"), "[OMITTED][OMITTED]\n", Some("one line of its own")),
-        (quoted.to_string().replace("}}", ""), "[OMITTED]\n", Some("one line of its own")),
+        (format!("ready{quoted}"), &format!("ready{omitted}\n"), Some("in front of a frame")),
+        (
+            format!("{quoted}{quoted}"),
+            &format!("{omitted}{omitted}\n"),
+            Some("one line of its own"),
+        ),
     ] {
         let mut link = Link::new("");
         assert_eq!(link.verdict(&line), Verdict::Drop(Reason::NotAFrame));
@@ -87,10 +91,20 @@ fn what_is_no_frame_moves_to_stderr() {
 }
 
 #[test]
-fn long_stray_text_is_cut_visibly() {
+fn half_a_frame_shows_nothing_of_its_result() {
+    let mut link = Link::new("");
+    link.verdict(result(1, json!({"text": "merger plan"})).to_string().replace("}}", ""));
+    link.wait(1000);
+    let stderr = link.stderr();
+    assert!(stderr.contains("[OMITTED]") && stderr.contains("one line of its own"), "{stderr}");
+    assert_gone("merger plan", stderr);
+}
+
+#[test]
+fn limits_do_not_apply_to_stray_text() {
     let mut link = Link::new("limits: {string_bytes: 20}");
     link.verdict(prose(100));
-    assert_eq!(link.stderr(), "alder birch[OMITTED]\n");
+    assert_eq!(link.stderr(), prose(100) + "\n");
 }
 
 #[test]

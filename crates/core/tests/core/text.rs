@@ -16,8 +16,8 @@ impl Stderr {
     }
 
     fn write(&mut self, chunk: impl AsRef<[u8]>) -> String {
-        let (link, mut out) = (&self.link, Vec::new());
-        self.filter.push(&link.engine, &link.connection, chunk.as_ref(), link.now, &mut out);
+        let (link, mut out) = (&mut self.link, Vec::new());
+        self.filter.push(&link.engine, &mut link.connection, chunk.as_ref(), link.now, &mut out);
         String::from_utf8_lossy(&out).into()
     }
 
@@ -27,13 +27,13 @@ impl Stderr {
         let deadline = self.filter.deadline().unwrap();
         assert!(deadline <= link.now + Duration::from_secs(1));
         link.now = deadline;
-        self.filter.tick(&link.engine, &link.connection, link.now, &mut out);
+        self.filter.tick(&link.engine, &mut link.connection, link.now, &mut out);
         String::from_utf8(out).unwrap()
     }
 
     fn finish(&mut self) -> String {
-        let (link, mut out) = (&self.link, Vec::new());
-        self.filter.finish(&link.engine, &link.connection, link.now, &mut out);
+        let (link, mut out) = (&mut self.link, Vec::new());
+        self.filter.finish(&link.engine, &mut link.connection, link.now, &mut out);
         String::from_utf8(out).unwrap()
     }
 }

@@ -13,7 +13,8 @@ use pattern::Parsed;
 pub use pattern::{PatternError, pattern};
 use regex::bytes::Regex;
 
-use crate::finding::{Detector, DetectorId, Finding, Group};
+use crate::finding::{Basis, Finding};
+use crate::registry::{Detector, DetectorId, Group};
 
 /// A pattern that may have more states is compiled at once, to learn whether it is too large.
 const LAZY_WEIGHT: usize = 10_000;
@@ -195,7 +196,8 @@ fn check_id(id: &str, built_in: &[Detector]) -> Result<(), RuleFault> {
         return Err(RuleFault::BadId);
     }
     let is_taken = matches!(id, "credentials" | "personal" | "internal")
-        || built_in.iter().any(|detector| detector.id == id);
+        // A policy of format 1 may have rules with these ids. They then share an action.
+        || !matches!(id, "person" | "word") && built_in.iter().any(|detector| detector.id == id);
     if is_taken { Err(RuleFault::TakenId) } else { Ok(()) }
 }
 
@@ -228,11 +230,12 @@ impl Rule {
             return;
         }
         // What can't be examined must not pass.
-        let Ok(regex) = self.regex() else { return out.push(Finding::new(part, self.detector)) };
+        let finding = |range| Finding::new(range, self.detector, Basis::Pattern);
+        let Ok(regex) = self.regex() else { return out.push(finding(part)) };
         let text = &text[..part.end];
         let mut at = part.start;
         while let Some(found) = regex.find_at(text, at) {
-            out.push(Finding::in_characters(text, found.range(), self.detector));
+            out.push(finding(found.range()).in_characters(text));
             at = found.end();
         }
     }

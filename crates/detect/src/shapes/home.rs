@@ -2,28 +2,15 @@
 
 use std::ops::Range;
 
-use super::alphabet::URL64;
-use super::context::{before, byte_at, name_before};
-use crate::words::Words;
-
-/// The directories that hold home directories.
-pub(super) const PARENTS: &str = r"/home/|\home\|/Users/|\Users\|\Documents and Settings\";
-
-/// What a home path may be mounted under. After anything else it is part of a URL or a project.
-const MOUNTS: &Words =
-    &Words::new("/var /usr /export /mnt /data /nfs /net /host /host_mnt /rootfs /private");
-
-/// Directories that stand beside the users' own.
-const NOT_USERS: &Words = &Words::new("shared public default linuxbrew");
-
-/// Words that introduce the path of a URL.
-const ROUTE_WORDS: &Words =
-    &Words::new("GET POST PUT PATCH DELETE HEAD OPTIONS route url uri href endpoint");
+use super::context::name_before;
+use crate::lexicon::network::{MOUNTS, NOT_USERS, ROUTE_WORDS};
+use crate::text::alphabet::URL64;
+use crate::text::bytes::{before, byte_at};
 
 /// Unix allows 32 bytes, and Windows 20 characters of up to three bytes.
 const LONGEST_NAME: usize = 64;
 
-/// The name that follows `parent`, one of [`PARENTS`].
+/// The name that follows `parent`, one of [`HOME_PARENTS`].
 pub(super) fn user(text: &[u8], parent: Range<usize>) -> Option<Range<usize>> {
     let lead = &text[..parent.start];
     let backslashed = text[parent.start] == b'\\';

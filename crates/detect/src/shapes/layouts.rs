@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::alphabet::{ALNUM, Alphabet, BASE64, DIGITS, DOTTED, HEX, HEX_DASH, UPPER, URL64};
-use super::context::{before, byte_at, is_named_public};
-use super::random::{Mix, is_inside_blob, is_wordy};
-use crate::finding::{Detector, DetectorId, Finding, Group};
+use super::random::{is_inside_blob, is_wordy};
+use super::vendors;
+use crate::finding::{Basis, Finding};
+use crate::registry::{Detector, DetectorId, Group};
+use crate::text::alphabet::{ALNUM, Alphabet, BASE64, DIGITS, HEX, HEX_DASH, UPPER, URL64};
+use crate::text::bytes::{before, byte_at};
+use crate::text::mix::Mix;
+use Part::{Run, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Part {
@@ -13,7 +17,6 @@ pub(super) enum Part {
     /// From the first to the second number of bytes.
     Run(Alphabet, usize, usize),
 }
-use Part::{Run, Text};
 
 /// `lead` ends where a long word starts, and `rest` goes on from there.
 #[derive(Debug)]
@@ -66,7 +69,6 @@ pub(super) const LAYOUTS: &[Layout] = &[
         &[],
         &[Text("pat"), exactly(ALNUM, 14), Text("."), Run(ALNUM, 32, 64)],
     ),
-    layout("salesforce_access_token", &[Run(ALNUM, 15, 18), Text("!")], &[Run(DOTTED, 80, 200)]),
     layout("mailchimp_key", &[], &[exactly(HEX, 32), Text("-us"), Run(DIGITS, 1, 2)]),
     layout(
         "mailgun_signing_key",
@@ -120,8 +122,6 @@ static INDEX: Index = {
             (least, most) = match *part {
                 Text(text) if !URL64.has(text.as_bytes()[0]) => break,
                 Text(text) => (least + text.len(), most + text.len()),
-                // A dot may end the word anywhere in the run.
-                Run(alphabet, _, high) if alphabet.has(b'.') => (least, most + high),
                 Run(_, low, high) => (least + low, most + high),
             };
             parts = later;
@@ -156,7 +156,11 @@ pub(super) fn in_long_word(text: &[u8], word: &Range<usize>) -> Option<Finding> 
     while candidates != 0 {
         let row = candidates.trailing_zeros() as usize;
         if let Some(range) = LAYOUTS[row].find(text, word) {
-            return Some(Finding::new(range, DetectorId::shape(super::FIRST_LAYOUT + row)));
+            return Some(Finding::new(
+                range,
+                DetectorId::vendor(vendors::COUNT + row),
+                Basis::Lookalike,
+            ));
         }
         candidates &= candidates - 1;
     }
@@ -188,8 +192,7 @@ impl Layout {
             && !URL64.has(byte_at(text, end))
             && drawn
             && !is_wordy(secret)
-            && !is_inside_blob(text, start)
-            && !is_named_public(text, start))
+            && !is_inside_blob(text, start))
         .then_some(start..end)
     }
 }

@@ -3,12 +3,13 @@
 use std::net::Ipv6Addr;
 use std::ops::Range;
 
-use super::alphabet::{ALNUM, DIGITS, HEX, WORD};
-use super::context::{before, byte_at, continues, name_before};
-use super::random::Mix;
-use super::{IP, MAC};
+use super::context::{continues, name_before};
 use crate::finding::Finding;
-use crate::words::{Words, words};
+use crate::lexicon::network::{ADDRESS_NAMES, RELEASE_WORDS, VERSION_ENDINGS, VERSION_WORDS};
+use crate::registry::DetectorId;
+use crate::text::alphabet::{ALNUM, DIGITS, HEX, WORD};
+use crate::text::bytes::{before, byte_at};
+use crate::text::mix::Mix;
 
 /// Eight full groups, the last two written as IPv4, with a port and a label's last letters.
 const LONGEST_RUN: usize = 64;
@@ -16,24 +17,8 @@ const LONGEST_RUN: usize = 64;
 /// Six pairs of hex digits and what separates them.
 const MAC_LENGTH: usize = 17;
 
-/// Words that introduce a version or the number of a section.
-const VERSION_WORDS: &Words = &Words::new(
-    "v rv ver rev release build section sec chapter clause table figure oid \
-    firmware driver kernel upgrade upgraded installed rfc sdk",
-);
-
-/// Words that make a version of a low address up to four words later.
-const RELEASE_WORDS: &Words = &Words::new(
-    "version versions release released upgrade upgraded upgrading bump \
-    bumped rfc oid objectidentifier",
-);
-
 /// Room for four words.
 const PHRASE: usize = 40;
-
-/// Endings of names that introduce an address, however much it looks like a version.
-const ADDRESS_NAMES: &Words =
-    &Words::new("ip ipv4 addr address host server peer client for dns gateway remote");
 
 /// The IPv4 address that starts at `start`.
 pub(super) fn ipv4(text: &[u8], start: usize) -> Option<Range<usize>> {
@@ -78,7 +63,7 @@ fn is_version(text: &[u8], Range { start, end }: Range<usize>, octets: [u8; 4]) 
     }
     let name = name_before(text, start);
     match text[..start] {
-        [.., b'=' | b'>' | b'<' | b'~', b'='] => is_small,
+        [.., b'=' | b'>' | b'<' | b'~', b'='] | [.., b'~'] => is_small,
         // A product in a user agent, or a directory of a package cache.
         [.., last, b'/'] if ALNUM.has(last) => {
             let product = name_before(text, start - 1);
@@ -91,7 +76,7 @@ fn is_version(text: &[u8], Range { start, end }: Range<usize>, octets: [u8; 4]) 
             is_small && !ADDRESS_NAMES.ends(name_before(text, start - 1))
         }
         [.., epoch, b':'] if epoch.is_ascii_digit() && is_small && octets[0] != 10 => true,
-        _ if words!("version versions").ends(name) || VERSION_WORDS.has(name) => true,
+        _ if VERSION_ENDINGS.ends(name) || VERSION_WORDS.has(name) => true,
         _ => {
             // In a table of pods or hosts, a private address follows such a name too.
             let is_package = name.first().is_some_and(u8::is_ascii_alphabetic)
@@ -146,13 +131,13 @@ pub(super) fn with_colons(
     };
     let is_frame = text[..start].ends_with(b"MAC=") && run.len() % 3 == 2;
     if (run.len() == MAC_LENGTH || is_frame) && is_pairs(run, b':') || is_short() {
-        return is_assigned(run).then(|| Finding::new(start..end, MAC));
+        return is_assigned(run).then(|| Finding::shape(start..end, DetectorId::MAC));
     }
     let length = ipv6(run).or_else(|| {
         let port = run.iter().rposition(|byte| !byte.is_ascii_digit())?;
         ipv6(&run[..port])
     })?;
-    Some(Finding::new(start..start + length, IP))
+    Some(Finding::shape(start..start + length, DetectorId::IP))
 }
 
 /// The length of `run` if it is an address, and no slice such as `1::2` or path such as `f64::E`.

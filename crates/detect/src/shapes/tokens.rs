@@ -5,11 +5,14 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::alphabet::{ALNUM, BASE64, DOTTED, PADDED, STANDARD64, URL64};
-use super::context::{before, byte_at, is_named_public};
-use super::random::{Mix, SAMPLE, is_inside_blob, is_random, is_wordy};
-use super::vendors::token_end;
-use crate::words::{Words, words};
+use super::random::{SAMPLE, is_inside_blob, is_random, is_wordy};
+use super::vendors::matcher::token_end;
+use crate::lexicon::tokens::{
+    CREDENTIAL_MEMBERS, OBJECT_PREFIXES, SECRET_PART_ENDINGS, SECRET_PARTS,
+};
+use crate::text::alphabet::{ALNUM, BASE64, DOTTED, PADDED, STANDARD64, URL64};
+use crate::text::bytes::{before, byte_at};
+use crate::text::mix::Mix;
 
 /// How base64 starts for a JSON object or a list of them, on one line or on several.
 pub(super) const JSON_STARTS: &str = "eyJ|eyA|ewo|ew0|W3s|Wwo";
@@ -37,22 +40,6 @@ pub(super) fn jwt(text: &[u8], at: usize) -> Option<Range<usize>> {
         && (is_header || has_parts && !is_wordy(header)))
     .then(|| at..token_end(text, at, DOTTED, usize::MAX))
 }
-
-/// Prefixes that APIs give to the ids of their objects, and that tools give to digests and files.
-const OBJECT_PREFIXES: &Words = &Words::new(
-    "acct agent asst assistant batch bpc build cache call cfile ch \
-    chatcmpl chunk cmpl cntr container conv cs ctc cus diff doc dpl ev eval evalrun event evt fc file \
-    ft ftjob gen id ii img in index item job md5 mcp mcpl message modr msg msgbatch node obj order \
-    org pi plan pm pod price prj prod proj py re req request resp rs run seti sha sha1 sha256 \
-    sha384 sha512 si span srvtoolu step sub task team temp test thread tmp tool toolu tooluse trace \
-    tx txn upload user vs vsfb ws",
-);
-
-/// Parts of a prefix that announce a credential.
-const SECRET_PARTS: &Words = &Words::new(
-    "sk ak rk pk pat sat key keys apikey api token tok tkn secret sec auth \
-    oauth live priv private pwd pw access refresh bearer cred",
-);
 
 /// The longest prefix, with its separators.
 const LONGEST_PREFIX: usize = 24;
@@ -82,7 +69,7 @@ pub(super) fn unknown(text: &[u8], word: &Range<usize>) -> Option<Range<usize>> 
     }
     let mut parts = bytes[..length - 1].split(|&byte| !ALNUM.has(byte));
     let is_object = parts.clone().any(|part| OBJECT_PREFIXES.has(part));
-    let announced = parts.any(|part| SECRET_PARTS.has(part) || words!("token secret").ends(part));
+    let announced = parts.any(|part| SECRET_PARTS.has(part) || SECRET_PART_ENDINGS.ends(part));
     let is_file = matches!(before(text, word.start), b'/' | b'\\')
         || byte_at(text, word.end) == b'.'
             && (1..=5).contains(&(ALNUM.end(text, word.end + 1, 8) - word.end - 1));
@@ -94,9 +81,12 @@ pub(super) fn unknown(text: &[u8], word: &Range<usize>) -> Option<Range<usize>> 
         announced || is_prefixed && !is_object && !is_file && body.len() >= LONG_BODY
     } else {
         // Digests are hex too, so nothing less than the prefix's word will do.
-        announced && !is_file && body.len() >= LONG_BODY && !words!("cache").has(&bytes[..5])
+        announced
+            && !is_file
+            && body.len() >= LONG_BODY
+            && !bytes[..5].eq_ignore_ascii_case(b"cache")
     };
-    (found && !is_named_public(text, word.start) && !is_inside_blob(text, word.start))
+    (found && !is_inside_blob(text, word.start))
         .then(|| word.start..token_end(text, word.end, URL64, LONGEST_TAIL))
 }
 
@@ -122,10 +112,9 @@ pub(super) fn bare_key(text: &[u8], word: &Range<usize>) -> Option<Range<usize>>
     if key.len() != BARE_KEY {
         return None;
     }
-    // After a line break it may be the last line of a certificate, and next to a bracket
-    // what a mask left of a longer text.
+    // Next to a bracket it may be what a mask left of a longer text.
     let goes_back = BASE64.has(before(text, start)) && before(text, start) != b'='
-        || b".\\$%#@]\n".contains(&before(text, start));
+        || b".\\$%#@]".contains(&before(text, start));
     let goes_on = PADDED.has(byte_at(text, end))
         || byte_at(text, end) == b'['
         || byte_at(text, end) == b'.' && ALNUM.has(byte_at(text, end + 1));
@@ -143,8 +132,7 @@ pub(super) fn bare_key(text: &[u8], word: &Range<usize>) -> Option<Range<usize>>
                 .any(|part| part.len() > 4 && is_wordy(part) && !Mix::of(part).has_both_cases())
             && decoded(key, &mut [0; BARE_KEY]).is_some_and(|plain| !plain.is_ascii())
     };
-    (!goes_back && !goes_on && key[0] != b'/' && is_drawn() && !is_named_public(text, start))
-        .then_some(start..end)
+    (!goes_back && !goes_on && key[0] != b'/' && is_drawn()).then_some(start..end)
 }
 
 /// Decodes as much of `encoded` as fits in `plain`.
@@ -153,9 +141,6 @@ fn decoded<'a>(encoded: &[u8], plain: &'a mut [u8]) -> Option<&'a [u8]> {
     let length = STANDARD.decode_slice(whole, plain).ok()?;
     Some(&plain[..length])
 }
-
-/// What only a JSON document with credentials has.
-const CREDENTIAL_MEMBERS: &str = r#""kty" "auths" service_account private_key password" secret" Secret" api_key" apiKey" access_token" refresh_token""#;
 
 /// A key set, a service account or a registry's login, as JSON in base64.
 pub(super) fn encoded_json(text: &[u8], at: usize) -> Option<Range<usize>> {

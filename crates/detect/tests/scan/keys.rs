@@ -1,22 +1,22 @@
 //! Private keys, and tokens that are folded over lines.
 
-use mcp_hush_detect::{Carry, Name};
+use mcp_hush_detect::{Context, Name, Search};
 
 use crate::support::{SCANNER, check, expand, mark, unmarked};
 
 #[test]
 fn private_keys() {
     check(&[
-        "<BEGIN>\n«$B\n$B\nab1=»\n-----END PRIVATE KEY-----\nafter",
-        "<BEGIN>\r\n«$B\r\nwork»\r\n-----END PRIVATE KEY-----",
-        r"pem=<BEGIN>\n«$B\n$B»\n-----END PRIVATE KEY-----\n done",
-        r"<BEGIN>\\n«$B\\n$B»\\n-----END PRIVATE KEY-----",
+        "<BEGIN>\n«$B»\n«$B»\n«ab1=»\n-----END PRIVATE KEY-----\nafter",
+        "<BEGIN>\r\n«$B»\r\n«work»\r\n-----END PRIVATE KEY-----",
+        r"pem=<BEGIN>\n«$B»\n«$B»\n-----END PRIVATE KEY-----\n done",
+        r"<BEGIN>\\n«$B»\\n«$B»\\n-----END PRIVATE KEY-----",
         "<BEGIN> «$B $B» -----END PRIVATE KEY-----",
         "<BEGIN>\n12:00 [app] «$B»\n12:00 [app] «$B»\n12:00 [app] -----END PRIVATE KEY-----\n$B",
         "\"<BEGIN>\\n\" +\n  \"«$B»\\n\" +\n  \"«$B»\\n\"",
         "<BEGIN>\n«$B»\nthe key was cut short\nafter\n",
         "<BEGIN>\nProc-Type: 4,ENCRYPTED\n\n«$B»\n",
-        "Public-Lines: 1\n$B\nPrivate-Lines: 2\n«$B\n$B»\nPrivate-MAC: 00",
+        "Public-Lines: 1\n$B\nPrivate-Lines: 2\n«$B»\n«$B»\nPrivate-MAC: 00",
         "loaded «MIIEvQIBADAN$B» from disk",
         "-----BEGIN CERTIFICATE-----\n$B\n-----END CERTIFICATE-----",
         "-----BEGIN PUBLIC KEY-----\n$B\n-----END PUBLIC KEY-----",
@@ -53,11 +53,11 @@ fn a_sequence_of_strings_carries_on() {
         &["mysql", "-uroot", "-p«tulip»"],
         &["token=«$R»", "    «$R»", "    «x7Qz» refused", "    $R"],
     ] {
-        let mut carry = Carry::default();
+        let mut context = Context::default();
         for item in items {
             let (expected, mut findings) = (expand(item, &mut rng), Vec::new());
             let text = unmarked(&expected).into_bytes();
-            SCANNER.scan_next(&mut carry, Name::PLAIN, &text, &[], &mut findings);
+            SCANNER.scan_item(&mut context, Name::PLAIN, &text, &Search::default(), &mut findings);
             assert_eq!(String::from_utf8_lossy(&mark(&text, &mut findings)), expected);
         }
     }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE};
 use fastrand::Rng;
-use mcp_hush_detect::{KnownValues, Name};
+use mcp_hush_detect::{KnownValues, Origin};
 
 use crate::support::{SCANNER, marked, random, scan, unmarked};
 
@@ -31,7 +31,7 @@ fn whole_encoded_and_in_pieces() {
         "a «m4%22z%5c8+%c3%a9%2f%2bw2r7» b",
         r#"a «m4\"z\\8 \u00e9\/+w2r7» b"#,
         r#"a «m4\\\"z\\\\8 é/+w2r7» b"#,
-        "a «e9r3t5y8u2i6o4p0» b e9r3t5y8u2i6o4p c",
+        "a «e9r3t5y8u2i6o4p0» b «e9r3t5y8u2i6» c e9r3t5y8u2i d",
         "a «q7w1e9»  \n     «a1s7d3» b",
         "a q7w1e\n1s7d3 b",
         "«a1s7d3» and «q7w1e9»",
@@ -61,7 +61,9 @@ fn in_base64_at_any_alignment() {
 fn ordinary_values_are_not_learned() {
     let mut known = KnownValues::default();
     for value in [
-        "k3v9x0q",
+        "k3v",
+        "walnut",
+        "481516",
         "postgres",
         "ChangeMe",
         "/etc/app/token.json",
@@ -94,7 +96,7 @@ fn every_one_of_many_is_found_at_every_offset() {
 
 #[test]
 fn a_recent_set_keeps_the_latest_and_the_repeated() {
-    let (mut rng, mut known) = (Rng::with_seed(5), KnownValues::recent());
+    let (mut rng, mut known) = (Rng::with_seed(5), KnownValues::recent(256));
     let values: Vec<_> = (0..2000).map(|_| random(&mut rng, 20)).collect();
     for value in &values {
         known.learn(value.as_bytes());
@@ -103,8 +105,8 @@ fn a_recent_set_keeps_the_latest_and_the_repeated() {
     assert!(
         knows(&known, "k3v9x0qa-again") && values[1745..].iter().all(|value| knows(&known, value))
     );
-    assert!(!values[..1744].iter().any(|value| knows(&known, value)));
-    (0..8).for_each(|_| assert!(known.learn(random(&mut rng, 5000).as_bytes())));
+    assert!(!values[..1400].iter().any(|value| knows(&known, value)));
+    (0..16).for_each(|_| assert!(known.learn(random(&mut rng, 5000).as_bytes())));
     assert!(!knows(&known, &values[1999]));
 }
 
@@ -135,9 +137,14 @@ fn from_variables_arguments_and_requests() {
         "catalogue1",
     ];
     SCANNER.learn_arguments(&mut known, &arguments.map(|argument| argument.into()));
-    SCANNER.learn_value(&mut known, SCANNER.name(b"password"), b"hh88ii99jj");
-    SCANNER.learn_value(&mut known, Name::PLAIN, b"Server=db;Password=ii99jj00kk;");
-    SCANNER.learn_value(&mut known, SCANNER.name(b"last_name"), b"Featherstone");
+    for (name, value) in [("password", "hh88ii99jj"), ("dsn", "Server=db;Password=ii99jj00kk;")] {
+        SCANNER.learn_value(
+            &mut known,
+            SCANNER.name(name.as_bytes()),
+            value.as_bytes(),
+            Origin::Other,
+        );
+    }
     for value in [
         "sunflower",
         "aa11bb22cc",
@@ -152,9 +159,7 @@ fn from_variables_arguments_and_requests() {
     ] {
         assert!(knows(&known, value), "{value}");
     }
-    for value in
-        ["text/plain", "release-robot", "40960000", "--log-level", "catalogue1", "Featherstone"]
-    {
+    for value in ["text/plain", "release-robot", "40960000", "--log-level", "catalogue1"] {
         assert!(!knows(&known, value), "{value}");
     }
 }

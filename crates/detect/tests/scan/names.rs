@@ -1,8 +1,8 @@
 //! Whole values under the names of JSON members.
 
-use mcp_hush_detect::{Name, Scanner, ValueKind, folded};
+use mcp_hush_detect::{Additions, Name, Scanner, ValueKind};
 
-use crate::support::{SCANNER, expand, mark, marked, unmarked};
+use crate::support::{SCANNER, expand, mark, marked, scan_value, unmarked};
 
 fn name(key: &str) -> Name {
     SCANNER.name(key.as_bytes())
@@ -17,14 +17,14 @@ fn path(keys: &str) -> Name {
 fn check(name_of: impl Fn(&str) -> Name, cases: &[(&str, &str)]) {
     let mut rng = fastrand::Rng::with_seed(3);
     for (key, case) in cases {
-        let (expected, mut findings) = (expand(case, &mut rng), Vec::new());
+        let expected = expand(case, &mut rng);
         let value = unmarked(&expected).into_bytes();
         let kind = if value.iter().all(u8::is_ascii_digit) {
             ValueKind::Number
         } else {
             ValueKind::String
         };
-        SCANNER.scan_value(name_of(key), &value, kind, &[], &mut findings);
+        let mut findings = scan_value(name_of(key), &value, kind);
         assert_eq!(String::from_utf8_lossy(&mark(&value, &mut findings)), expected, "under {key}");
     }
 }
@@ -108,7 +108,7 @@ fn members_take_after_their_object() {
 #[test]
 fn neighbours_have_to_look_the_part() {
     check(
-        |key| name(key).neighbour(),
+        |key| name(key).neighbour().unwrap(),
         &[
             ("password", "email"),
             ("password", "«tulip42»"),
@@ -125,7 +125,8 @@ fn neighbours_have_to_look_the_part() {
 #[test]
 fn the_users_names_match_in_any_spelling() {
     let names = ["door_word", "tenantid", "p1", "密码"].map(String::from);
-    let scanner = Scanner::new(&[], &names).unwrap();
+    let scanner =
+        Scanner::new(&Additions { secret_names: names.into(), ..Additions::default() }).unwrap();
     for case in [
         "doorWord=«mellon»",
         "--DOOR-WORD «mellon»",
@@ -138,15 +139,6 @@ fn the_users_names_match_in_any_spelling() {
     ] {
         assert_eq!(marked(&scanner, &unmarked(case), &[]), case);
     }
-}
-
-#[test]
-fn case_and_separators_make_no_other_name() {
-    let same_name = |a: &[u8], b: &[u8]| folded(a).eq(folded(b));
-    assert!(
-        same_name(b"request_body", b"Request-Body") && same_name(b"requestBody", b"request body")
-    );
-    assert!(!same_name(b"body", b"body2") && !same_name("é".as_bytes(), b""));
 }
 
 #[test]
@@ -176,14 +168,7 @@ fn names_in_other_languages() {
         "токен доступа",
         "clé secrète",
     ] {
-        let mut findings = Vec::new();
-        SCANNER.scan_value(
-            SCANNER.name(name.as_bytes()),
-            b"tulip42",
-            ValueKind::String,
-            &[],
-            &mut findings,
-        );
+        let findings = scan_value(SCANNER.name(name.as_bytes()), b"tulip42", ValueKind::String);
         assert_eq!(findings.len(), 1, "{name}");
         for form in [
             "x @: «tulip42»",

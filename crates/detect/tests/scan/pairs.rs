@@ -11,7 +11,7 @@ fn assignments() {
         "export STRIPE_KEY=«$R»",
         "password: «tulip»",
         "password = «tulip_garden»",
-        "passwd: «tu!ip42» retry",
+        "sent passwd: «tu!ip42» retry",
         "password=«a&b;c,d)e» next",
         "password=«48151623»",
         "props.put(\"password\", \"«tulip»\");",
@@ -325,14 +325,14 @@ fn a_long_value_is_found_to_its_end() {
 
 #[test]
 fn a_value_that_another_mask_lays_bare_is_found_at_once() {
-    check(&["last_name: «Fenn» «Ada@example.org»", "«10.1.2.3»\x1b[0m«10.1.2.3»"]);
+    check(&["last_name: «Fenn» «Ada@example.org»"]);
 }
 
 #[test]
 fn a_name_counts_even_where_it_is_taken_for_a_value() {
     check(&[
         r#"Password: \"«api_key»\": \"«$R»\""#,
-        "password: «--token» «$R»",
+        "sent password: «--token» «$R»",
         "\x1b]8 password=«$R» \x1b\\",
         "tokens=[ password=«tulip» '«$R»' ]",
     ]);

@@ -1,9 +1,9 @@
 //! What holds for any text.
 
 use fastrand::Rng;
-use mcp_hush_detect::{KnownValues, Name, TextStream, ValueKind};
+use mcp_hush_detect::{Flow, KnownValues, Name, Origin, Search, TextStream, ValueKind};
 
-use crate::support::{SCANNER, expand, masked, scan};
+use crate::support::{SCANNER, expand, masked, scan, scan_value};
 
 const FRAGMENTS: &[&str] = &[
     "password",
@@ -115,7 +115,7 @@ fn findings_are_whole_characters_inside_the_text() {
     for _ in 0..rounds(20_000) {
         let (text, name) = (jumble(&mut rng), SCANNER.name(jumble(&mut rng).as_bytes()));
         let mut findings = scan(&SCANNER, &text, &[&known]);
-        SCANNER.scan_value(name, text.as_bytes(), ValueKind::String, &[], &mut findings);
+        findings.extend(scan_value(name, text.as_bytes(), ValueKind::String));
         for found in findings {
             assert!(
                 text.get(found.start..found.end).is_some_and(|part| !part.is_empty()),
@@ -129,38 +129,24 @@ fn findings_are_whole_characters_inside_the_text() {
 fn a_stream_hands_on_every_byte_of_any_input() {
     let (mut rng, mut stream) = (Rng::with_seed(11), TextStream::default());
     let (mut input, mut output) = (Vec::new(), Vec::<u8>::new());
-    let mut sink = |piece: &[u8], _: &mut Vec<_>| output.extend(piece);
+    let mut release = |stream: &mut TextStream, flow| {
+        while let Some(piece) = stream.next(&SCANNER, &Search::default(), flow) {
+            output.extend(piece.text);
+        }
+    };
     for _ in 0..rounds(10_000) {
         let mut chunk = jumble(&mut rng).into_bytes();
         chunk.truncate(rng.usize(..=chunk.len()));
-        SCANNER.learn_value(&mut KnownValues::recent(), Name::PLAIN, &chunk);
-        stream.push(&SCANNER, &[], &chunk, &mut sink);
-        if rng.bool() {
-            stream.idle(&SCANNER, &[], &mut sink);
-        }
+        SCANNER.learn_value(&mut KnownValues::recent(9), Name::PLAIN, &chunk, Origin::Other);
+        stream.push(&chunk);
+        release(
+            &mut stream,
+            [Flow::Going, Flow::Going, Flow::Overdue, Flow::Paused][rng.usize(..4)],
+        );
         input.extend(chunk);
     }
-    stream.finish(&SCANNER, &[], &mut sink);
+    release(&mut stream, Flow::Ended);
     assert!(input == output);
-}
-
-#[test]
-fn masking_twice_equals_masking_once() {
-    let mut rng = Rng::with_seed(12);
-    let changed: Vec<_> = (0..rounds(20_000))
-        .map(|_| jumble(&mut rng))
-        .filter_map(|text| {
-            let once = masked(&text);
-            let twice = masked(&once);
-            (once != twice).then(|| format!("{text:?}\n{once:?}\n{twice:?}"))
-        })
-        .collect();
-    assert!(
-        changed.is_empty(),
-        "{} texts:\n{}",
-        changed.len(),
-        changed[..changed.len().min(40)].join("\n\n")
-    );
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use mcp_hush_detect::{Finding, KnownValues, Scanner};
+use mcp_hush_detect::{Finding, Flow, KnownValues, Name, Scanner, Search, TextStream, ValueKind};
 
 pub(crate) static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::default);
 
@@ -96,4 +96,48 @@ pub(crate) fn check(cases: &[&str]) {
         })
         .collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+}
+
+pub(crate) fn scan_value(name: Name, value: &[u8], kind: ValueKind) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    SCANNER.scan_value(name, value, kind, &Search::default(), &mut findings);
+    findings
+}
+
+/// A stream, and what it has released, with the findings marked.
+#[derive(Default)]
+pub(crate) struct Stream {
+    pub(crate) stream: TextStream,
+    pub(crate) known: KnownValues,
+    pub(crate) output: Vec<u8>,
+}
+
+impl Stream {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.stream.push(bytes);
+        self.release(Flow::Going);
+    }
+
+    pub(crate) fn release(&mut self, flow: Flow) {
+        let search = Search { known: &[&self.known], copies: None };
+        while let Some(piece) = self.stream.next(&SCANNER, &search, flow) {
+            self.output.extend(mark(piece.text, piece.findings));
+        }
+    }
+
+    pub(crate) fn pause(&mut self) -> String {
+        self.release(Flow::Paused);
+        String::from_utf8_lossy(&self.output).into()
+    }
+
+    pub(crate) fn finish(mut self) -> String {
+        self.release(Flow::Ended);
+        assert!(!self.stream.is_holding());
+        String::from_utf8_lossy(&self.output).into()
+    }
+}
+
+/// What is left to read of a text with marks, less its white space.
+pub(crate) fn unmasked_words(marked: &str) -> String {
+    marked.split(['«', '»']).step_by(2).flat_map(str::split_whitespace).collect()
 }

@@ -1,9 +1,8 @@
 //! Messages that are laid out in a column, as Python's `rich` does.
 
 use fastrand::Rng;
-use mcp_hush_detect::{KnownValues, TextStream};
 
-use crate::support::{SCANNER, expand, mark, unmarked};
+use crate::support::{Stream, expand, unmarked, unmasked_words};
 
 const WIDTH: usize = 80;
 const INDENT: usize = 29;
@@ -49,21 +48,12 @@ fn panel(message: &str) -> String {
 
 /// What is left to read of `text` when it arrives in chunks of this size.
 fn visible(text: &str, chunk: usize) -> String {
-    let (mut stream, mut known) = (TextStream::default(), KnownValues::default());
-    known.learn(b"k3v9x0qa-maple");
-    let mut output = Vec::new();
-    let mut sink = |piece: &[u8], findings: &mut Vec<_>| output.extend(mark(piece, findings));
-    text.as_bytes()
-        .chunks(chunk)
-        .for_each(|bytes| stream.push(&SCANNER, &[&known], bytes, &mut sink));
-    stream.finish(&SCANNER, &[&known], &mut sink);
-    let output = String::from_utf8(output).expect("whole characters");
+    let mut stream = Stream::default();
+    stream.known.learn(b"k3v9x0qa-maple");
+    text.as_bytes().chunks(chunk).for_each(|bytes| stream.push(bytes));
+    let output = stream.finish();
     assert_eq!(unmarked(&output), text);
     unmasked_words(&output.replace("\x1b[2m", "").replace("\x1b[0m", ""))
-}
-
-fn unmasked_words(marked: &str) -> String {
-    marked.split(['«', '»']).step_by(2).flat_map(str::split_whitespace).collect()
 }
 
 #[test]

@@ -38,8 +38,8 @@ async fn callbacks_tell_what_happened_and_never_a_value() {
     let expected = [
         "log: masked (email) at data",
         "log: dropped (level)",
-        "stdout: masked (email)",
         "stdout: dropped (not_a_frame)",
+        "stdout: masked (email)",
     ];
     assert_eq!(events.take(), expected);
     assert_eq!(logs.take(), [r#""[REDACTED:email]""#]);

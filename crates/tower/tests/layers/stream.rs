@@ -198,7 +198,7 @@ async fn a_server_that_dies_in_a_frame_sends_none_of_it() {
     drop(writer);
     assert_eq!(client.rest().await, lines(&[&result(1)]));
     let said = stderr.take().concat();
-    assert!(said.contains("not one whole JSON value") && !said.contains("ada@"), "{said}");
+    assert!(said.contains("no whole JSON-RPC message") && !said.contains("ada@"), "{said}");
 }
 
 #[tokio::test(start_paused = true)]

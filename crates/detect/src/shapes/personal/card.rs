@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::checksum::{luhn, value};
 use super::groups::Groups;
-use crate::shapes::alphabet::{DIGITS, HEX};
-use crate::shapes::context::{before, byte_at, continues, is_named_public};
+use crate::shapes::context::continues;
+use crate::text::alphabet::{DIGITS, HEX};
+use crate::text::bytes::{before, byte_at};
 
 /// ISO 7813 allows 79 characters on track one, and 40 on track two.
 const LONGEST_TRACK: usize = 79;
@@ -47,7 +48,7 @@ pub(super) fn unlabelled(text: &[u8], start: usize, groups: &Groups) -> Option<R
         }
         let is_other = continues(text, end)
             || count > 1 && ends_row(text, start)
-            || count == 1 && (is_named_public(text, start) || is_negative(text, start));
+            || count == 1 && is_negative(text, start);
         (!is_other).then_some(start..end)
     })
 }

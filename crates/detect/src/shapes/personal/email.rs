@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::shapes::alphabet::{ALNUM, DIGITS, URL64};
-use crate::shapes::context::byte_at;
-use crate::words::{Words, words};
+use crate::lexicon::network::{ALGORITHM_DOMAINS, LOGIN_SCHEMES, NOT_DOMAINS, SHARED_ACCOUNTS};
+use crate::text::alphabet::{ALNUM, DIGITS, HEX_DOT, URL64};
+use crate::text::bytes::{before, byte_at};
 
 /// The limits of RFC 5321, with room for a local part in a script of three bytes a letter.
 const LONGEST_LOCAL: usize = 128;
@@ -12,24 +12,6 @@ const LONGEST_DOMAIN: usize = 255;
 
 /// How far back the start of a URL is looked for.
 const LONGEST_USERINFO: usize = 256;
-
-/// Endings of files and of systemd units, as in `logo@2x.png` and `getty@tty1.service`.
-const NOT_DOMAINS: &Words = &Words::new(
-    "png jpg jpeg gif svg webp avif ico js mjs cjs ts tsx jsx json css html \
-    yml yaml toml txt log gz tgz tar jar wasm node lock patch conf service socket timer mount \
-    slice scope target device",
-);
-
-/// The domains in the names of SSH algorithms.
-const ALGORITHM_DOMAINS: &Words = &Words::new("openssh.com libssh.org");
-
-/// The last words of the schemes in which `name@host` is an account on a host. In any other, such
-/// as a mail protocol's or a resource's `contact://`, it is an address.
-const LOGIN_SCHEMES: &Words = &Words::new(
-    "http https ws wss ssh sftp scp ftp ftps rsync git svn smb postgres postgresql psycopg \
-    psycopg2 asyncpg mysql pymysql mariadb mssql sqlserver oracle mongodb srv redis rediss amqp \
-    amqps nats mqtt mqtts clickhouse abfs abfss wasb wasbs",
-);
 
 /// The address whose `@` is at `at`.
 pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Range<usize>> {
@@ -44,7 +26,12 @@ pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Range<usize>> 
         return Some(start..at + 1);
     }
     let end = domain_end(text, at + 1)?;
-    let is_other = words!("git hg").has(local)
+    // WhatsApp puts a device's number after the phone number: `4477…:12@s.whatsapp.net`.
+    if local.len() < 3 && DIGITS.spells(local) && before(text, start) == b':' {
+        let account = HEX_DOT.start(text, start - 1, LONGEST_LOCAL);
+        return Some(if start - account > 8 { account } else { start }..end);
+    }
+    let is_other = SHARED_ACCOUNTS.has(local)
         || ALGORITHM_DOMAINS.has(&text[at + 1..end])
         || byte_at(text, end) == b'('
         || is_in_authority(text, start);

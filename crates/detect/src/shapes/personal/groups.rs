@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::shapes::alphabet::{ALNUM, HEX};
-use crate::shapes::context::{before, byte_at, name_before};
-use crate::words::words;
+use crate::lexicon::labels::LEAD_INS;
+use crate::shapes::context::name_before;
+use crate::text::alphabet::{ALNUM, HEX};
+use crate::text::bytes::{before, byte_at};
 
 /// Two cards in a row.
 const MOST_DIGITS: usize = 32;
@@ -117,7 +118,7 @@ pub(super) fn follows_number(text: &[u8], at: usize) -> bool {
 /// are otherwise more often a status, a size and a duration.
 pub(super) fn is_announced(text: &[u8], at: usize) -> bool {
     matches!(text[..at], [] | [.., b'=' | b':', b'"' | b'\''] | [.., b':', b' ', b'"' | b'\''])
-        || words!("at on to is or and ring try use").has(name_before(text, at))
+        || LEAD_INS.has(name_before(text, at))
 }
 
 /// Whether a word of `size` hex digits stands on either side of `number`, as in a memory dump.

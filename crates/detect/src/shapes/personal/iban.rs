@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::shapes::alphabet::ALNUM;
-use crate::shapes::context::{before, byte_at};
-use crate::shapes::random::Mix;
+use crate::text::alphabet::ALNUM;
+use crate::text::bytes::{before, byte_at};
+use crate::text::mix::Mix;
 
 /// Each country of the IBAN registry, and those that use the format outside it, by length.
 const COUNTRIES: &[(u8, &str)] = &[

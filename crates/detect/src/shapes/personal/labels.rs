@@ -5,89 +5,14 @@ use std::ops::Range;
 use super::groups::Groups;
 use super::{card, iban, phone};
 use crate::finding::Finding;
-use crate::shapes::alphabet::{ALNUM, DIGITS, URL64};
-use crate::shapes::context::{before, byte_at, continues, name_before};
-use crate::shapes::random::{Mix, is_random};
-use crate::shapes::{
-    BANK_ACCOUNT, BIRTH_DATE, CARD, IBAN, MAC, NATIONAL_ID, PHONE, SSN, WALLET, found, network,
-};
-use crate::words::Words;
-
-pub(in crate::shapes) const PHONE_WORDS: &str = "phone|telephone|cellphone|tel|mobile|cell:|fax|\
-    desk:|office:|whatsapp|msisdn|sms|hotline|landline|telefon|telefono|teléfono|telefone|celular|\
-    call me|call us|call him|call her|text me|reach me|reach him|reach her|reach us|\
-    ring me|contact number|my number";
-/// Words that logs also use for other things. A number after one must be written in groups.
-pub(in crate::shapes) const CALL_WORDS: &str = "call |called|calling|dial|dialed|dialled|rang|\
-    answering|contact|reached at|messages to|message to|texts to|my registered|number is";
-pub(in crate::shapes) const CARD_WORDS: &str = "card|creditcard|cardnumber|cc |cc:|cc=|ccn|pan|visa|\
-    mastercard|amex|maestro|unionpay|jcb|diners";
-pub(in crate::shapes) const SSN_WORDS: &str = "ssn|ss#|itin|social security";
-pub(in crate::shapes) const ID_WORDS: &str = "passport|pasaporte|passeport|passaporto|reisepass|\
-    travel document|driver's licen|drivers licen|driver licen|driving licen|national id|\
-    national insurance|\
-    identity card|identity number|identity code|id card|id number|personal id|citizen id|tax id|\
-    tax number|tax file|taxpayer|steuer|idnr|social insurance|health insurance|medicare|medicaid|\
-    medical record|mrn|mbi|nhs|nino|sin|tin|tfn|aadhaar|aadhar|pan card|voter id|nric|dni|nie|nif|cpf|\
-    cnpj|curp|rut|pesel|personnummer|hetu|bsn|rrn|frn|kvnr|tckn|tc kimlik|codice fiscale|\
-    personalausweis|cnic|emirates id";
-pub(in crate::shapes) const BANK_WORDS: &str = "bank account|account number|account no|acct no|\
-    routing number|sort code|iban|clabe|kontonummer";
-pub(in crate::shapes) const WALLET_WORDS: &str = "wallet|bitcoin|btc|ethereum|solana|monero";
-pub(in crate::shapes) const MAC_WORDS: &str = "mac|hwaddr|ether|bssid|physical address|address is";
-
-pub(in crate::shapes) const BIRTH_WORDS: &str = "born|dob|date of birth|birth date|birthday";
-
-/// Labels that end in a letter outside ASCII.
-const OTHER_SCRIPTS: &[(Label, &[&str])] = &[
-    (
-        Label::Phone,
-        &[
-            "电话",
-            "手机",
-            "手机号",
-            "电话号码",
-            "手机号码",
-            "電話",
-            "電話番号",
-            "携帯",
-            "전화",
-            "전화번호",
-            "휴대폰",
-            "телефон",
-            "Телефон",
-            "тел",
-            "Тел",
-        ],
-    ),
-    (Label::Card, &["卡号", "卡號", "カード番号", "카드번호", "карта", "карты"]),
-    (
-        Label::NationalId,
-        &[
-            "身份证",
-            "身份证号",
-            "护照",
-            "护照号",
-            "マイナンバー",
-            "주민등록번호",
-            "паспорт",
-            "Паспорт",
-            "ИНН",
-            "СНИЛС",
-            "เลขบัตรประชาชน",
-        ],
-    ),
-];
-
-/// Words that make a call one between programs.
-const NOT_CALLERS: &Words = &Words::new("tool function api rpc system method remote");
-
-/// What may stand between a label and its value. Any other word starts a new subject.
-const FILLERS: &Words = &Words::new(
-    "number numbers num no nr id code is was are of on at to for the my me us him \
-    her them his their your our a this new old now back card credit debit address addr s se ce \
-    nummer numero es est ist lautet ending registered phone mobile",
-);
+use crate::lexicon::labels::{FILLERS, Label, NOT_CALLERS, OTHER_SCRIPTS};
+use crate::registry::DetectorId;
+use crate::shapes::context::{continues, found, name_before};
+use crate::shapes::network;
+use crate::shapes::random::is_random;
+use crate::text::alphabet::{ALNUM, DIGITS, URL64};
+use crate::text::bytes::{before, byte_at};
+use crate::text::mix::Mix;
 
 /// The most [`FILLERS`] in a row, and the most bytes in one or in the punctuation before it.
 const MOST_FILLERS: usize = 5;
@@ -99,75 +24,55 @@ const MOST_STRAYS: usize = 2;
 /// The lengths of ids and account numbers, with their separators.
 const ID_LENGTHS: Range<usize> = 6..35;
 
-/// What a label announces.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::shapes) enum Label {
-    Phone,
-    Call,
-    Card,
-    Ssn,
-    NationalId,
-    Bank,
-    Birth,
-    Wallet,
-    Mac,
+/// The value that follows the words at `label`.
+pub(in crate::shapes) fn value(kind: Label, text: &[u8], label: Range<usize>) -> Option<Finding> {
+    if kind == Label::Call && NOT_CALLERS.has(name_before(text, label.start)) {
+        return None;
+    }
+    let has_form = matches!(kind, Label::Phone | Label::Card | Label::Ssn);
+    let (at, is_next) = value_start(text, label, if has_form { MOST_STRAYS } else { 0 })?;
+    read(kind, text, at, is_next)
 }
 
-impl Label {
-    /// The value that follows the words at `label`.
-    pub(in crate::shapes) fn value(self, text: &[u8], label: Range<usize>) -> Option<Finding> {
-        if self == Self::Call && NOT_CALLERS.has(name_before(text, label.start)) {
-            return None;
-        }
-        let has_form = matches!(self, Self::Phone | Self::Card | Self::Ssn);
-        let (at, is_next) = value_start(text, label, if has_form { MOST_STRAYS } else { 0 })?;
-        self.read(text, at, is_next)
+/// The value at `at`, if a label in another script ends just before it.
+pub(super) fn in_other_script(text: &[u8], at: usize) -> Option<Finding> {
+    let gap = text[..at].iter().rev().take(3).take_while(|byte| b" :.(".contains(byte)).count();
+    let lead = &text[..at - gap];
+    if lead.last()?.is_ascii() {
+        return None;
     }
+    let lead = lead.strip_suffix("：".as_bytes()).unwrap_or(lead);
+    let last = lead.last_chunk::<2>()?;
+    let ends =
+        |word: &&str| word.as_bytes().last_chunk() == Some(last) && lead.ends_with(word.as_bytes());
+    read(OTHER_SCRIPTS.iter().find(|(_, words)| words.iter().any(ends))?.0, text, at, true)
+}
 
-    /// The label that ends just before `at`, if it is one that no trigger finds.
-    pub(super) fn in_other_script(text: &[u8], at: usize) -> Option<Self> {
-        let gap = text[..at].iter().rev().take(3).take_while(|byte| b" :.(".contains(byte)).count();
-        let lead = &text[..at - gap];
-        if lead.last()?.is_ascii() {
-            return None;
+/// The value at `at`. `is_next` says that only fillers stand between it and the label.
+fn read(kind: Label, text: &[u8], at: usize, is_next: bool) -> Option<Finding> {
+    let groups = || DIGITS.has(text[at]).then(|| Groups::read(text, at));
+    match kind {
+        Label::Phone if is_next => found(phone::labelled(text, at, &groups()?), DetectorId::PHONE),
+        Label::Phone | Label::Call => {
+            let groups = groups().filter(|groups| matches!(groups.sizes(), [1..=5, 2..=8, ..]))?;
+            found(phone::labelled(text, at, &groups), DetectorId::PHONE)
         }
-        let lead = lead.strip_suffix("：".as_bytes()).unwrap_or(lead);
-        let last = lead.last_chunk::<2>()?;
-        let ends = |word: &&str| {
-            word.as_bytes().last_chunk() == Some(last) && lead.ends_with(word.as_bytes())
-        };
-        OTHER_SCRIPTS.iter().find_map(|&(label, words)| words.iter().any(ends).then_some(label))
-    }
-
-    /// The value at `at`. `is_next` says that only fillers stand between it and the label.
-    pub(super) fn read(self, text: &[u8], at: usize, is_next: bool) -> Option<Finding> {
-        let groups = || DIGITS.has(text[at]).then(|| Groups::read(text, at));
-        match self {
-            Self::Phone if is_next => found(phone::labelled(text, at, &groups()?), PHONE),
-            Self::Phone | Self::Call => {
-                let groups =
-                    groups().filter(|groups| matches!(groups.sizes(), [1..=5, 2..=8, ..]))?;
-                found(phone::labelled(text, at, &groups), PHONE)
-            }
-            Self::Card => found(card::labelled(text, at, &groups()?, is_next), CARD),
-            Self::Ssn => {
-                found(id(text, at).filter(|id| is_next || matches!(id.len(), 9 | 11)), SSN)
-            }
-            Self::NationalId => found(id(text, at), NATIONAL_ID),
-            Self::Bank => {
-                found(iban::at(text, at), IBAN).or_else(|| found(id(text, at), BANK_ACCOUNT))
-            }
-            Self::Birth => found(date(text, at), BIRTH_DATE),
-            Self::Wallet => {
-                let end = ALNUM.end(text, at, 128);
-                found(
-                    ((26..=106).contains(&(end - at)) && is_random(&text[at..end]))
-                        .then_some(at..end),
-                    WALLET,
-                )
-            }
-            Self::Mac => found(network::dotted_mac(text, at), MAC),
+        Label::Card => found(card::labelled(text, at, &groups()?, is_next), DetectorId::CARD),
+        Label::Ssn => {
+            found(id(text, at).filter(|id| is_next || matches!(id.len(), 9 | 11)), DetectorId::SSN)
         }
+        Label::NationalId => found(id(text, at), DetectorId::NATIONAL_ID),
+        Label::Bank => found(iban::at(text, at), DetectorId::IBAN)
+            .or_else(|| found(id(text, at), DetectorId::BANK_ACCOUNT)),
+        Label::Birth => found(date(text, at), DetectorId::BIRTH_DATE),
+        Label::Wallet => {
+            let end = ALNUM.end(text, at, 128);
+            found(
+                ((26..=106).contains(&(end - at)) && is_random(&text[at..end])).then_some(at..end),
+                DetectorId::WALLET,
+            )
+        }
+        Label::Mac => found(network::dotted_mac(text, at), DetectorId::MAC),
     }
 }
 
@@ -179,9 +84,13 @@ fn value_start(text: &[u8], label: Range<usize>, strays: usize) -> Option<(usize
     if label.len() < 4 && (is_joined || before(text, label.start) == b'_') {
         return None;
     }
+    // A key in quotes is judged as a name, and so alike in JSON and in text.
+    if matches!(text[URL64.end(text, label.end, 2 * LONGEST_STEP)..], [b'"', b':' | b',', ..]) {
+        return None;
+    }
     let (mut end, mut passed) = (label.end, 0);
     for _ in 0..=MOST_FILLERS {
-        let is_gap = |byte: &&u8| b" \t\r\n:=#?.'\"(+_-*".contains(byte);
+        let is_gap = |byte: &&u8| b" \t:=#?.'\"(+_-*".contains(byte);
         let start = end + text[end..].iter().take(LONGEST_STEP).take_while(is_gap).count();
         let word_end = ALNUM.end(text, start, LONGEST_STEP);
         let word = &text[start..word_end];

@@ -8,6 +8,7 @@ pub(super) mod iban;
 pub(super) mod labels;
 pub(super) mod national;
 pub(super) mod numbers;
+pub(super) mod person;
 mod phone;
 pub(super) mod street;
 pub(super) mod wallet;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::checksum::{is_day, luhn, value, weighted};
 use super::groups::{Groups, follows_number, is_announced};
-use crate::shapes::alphabet::{ALNUM, DIGITS, URL64};
-use crate::shapes::context::{before, byte_at, continues};
+use crate::shapes::context::continues;
+use crate::text::alphabet::{ALNUM, DIGITS, URL64};
+use crate::text::bytes::{before, byte_at};
 
 /// A US social security or taxpayer number.
 pub(super) fn ssn(text: &[u8], start: usize, groups: &Groups) -> Option<Range<usize>> {

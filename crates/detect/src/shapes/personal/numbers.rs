@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::groups::Groups;
-use super::labels::Label;
-use super::{card, iban, national, phone};
+use super::{card, iban, labels, national, phone};
 use crate::finding::Finding;
-use crate::shapes::alphabet::{DIGITS, HEX, HEX_DASH, HEX_DOT};
-use crate::shapes::context::{before, byte_at};
-use crate::shapes::random::Mix;
-use crate::shapes::{CARD, IBAN, IP, MAC, NATIONAL_ID, PHONE, SSN, found, network};
-use crate::trigger::run_end;
+use crate::registry::DetectorId;
+use crate::shapes::context::{found, lookalike};
+use crate::shapes::network;
+use crate::text::alphabet::{DIGITS, HEX, HEX_DASH, HEX_DOT};
+use crate::text::bytes::{before, byte_at, run_end};
+use crate::text::mix::Mix;
 
 /// `1.1.1.1`, and a phone number with no area code.
 const SHORTEST: usize = 7;
@@ -92,8 +92,8 @@ fn read(text: &[u8], run: Range<usize>, out: &mut Vec<Finding>) {
 fn first_in(text: &[u8], floor: usize, run: Range<usize>) -> Option<(usize, Finding)> {
     let mut at = run.start;
     while at + SHORTEST <= run.end {
-        if let Some(Finding { start, end, detector }) = starting_at(&text[floor..], at - floor) {
-            return Some((at, Finding::new(floor + start..floor + end, detector)));
+        if let Some(found) = starting_at(&text[floor..], at - floor) {
+            return Some((at, found.at(floor + found.start..floor + found.end)));
         }
         at = next_number(text, at, run.end);
     }
@@ -109,10 +109,10 @@ fn next_number(text: &[u8], at: usize, end: usize) -> usize {
 
 /// The values that have letters before their digits.
 fn after_letter(text: &[u8], at: usize) -> Option<Finding> {
-    found(iban::around(text, at), IBAN)
-        .or_else(|| found(card::track_one(text, at), CARD))
-        .or_else(|| found(national::after_letter(text, at), NATIONAL_ID))
-        .or_else(|| found(dotted_mac(text, at), MAC))
+    found(iban::around(text, at), DetectorId::IBAN)
+        .or_else(|| found(card::track_one(text, at), DetectorId::CARD))
+        .or_else(|| found(national::after_letter(text, at), DetectorId::NATIONAL_ID))
+        .or_else(|| found(dotted_mac(text, at), DetectorId::MAC))
 }
 
 fn dotted_mac(text: &[u8], at: usize) -> Option<Range<usize>> {
@@ -134,8 +134,8 @@ fn starting_at(text: &[u8], at: usize) -> Option<Finding> {
     }
     if byte_at(text, first_end) == b'.' {
         let finding = match first_end - at {
-            ..=3 => found(network::ipv4(text, at), IP),
-            _ => found(dotted_mac(text, at), MAC),
+            ..=3 => found(network::ipv4(text, at), DetectorId::IP),
+            _ => found(dotted_mac(text, at), DetectorId::MAC),
         };
         let is_fraction = || byte_at(text, DIGITS.end(text, first_end + 1, 5)) != b'.';
         if finding.is_some() || is_fraction() && DIGITS.has(byte_at(text, first_end + 1)) {
@@ -152,16 +152,19 @@ fn starting_at(text: &[u8], at: usize) -> Option<Finding> {
         && sign != b'+'
         && !matches!(text[first_end..], [b'A'..=b'Z', ..] | [b' '..=b'/', b' ' | b'(' | b'-' | b'0'..=b'9' | b'A'..=b'Z', ..])
     {
-        return Label::in_other_script(text, at)?.read(text, at, true);
+        return labels::in_other_script(text, at);
     }
     let groups = Groups::read(text, at);
     if groups.sizes().is_empty() {
         return None;
     }
-    found(phone::international(text, at, &groups), PHONE)
-        .or_else(|| found(card::unlabelled(text, at, &groups), CARD))
-        .or_else(|| found(national::ssn(text, at, &groups), SSN))
-        .or_else(|| found(national::numeric(text, at, &groups), NATIONAL_ID))
-        .or_else(|| found(phone::national(text, at, &groups), PHONE))
-        .or_else(|| Label::in_other_script(text, at)?.read(text, at, true))
+    found(phone::international(text, at, &groups), DetectorId::PHONE)
+        .or_else(|| {
+            let kind = if groups.joined() == 1 { lookalike } else { found };
+            kind(card::unlabelled(text, at, &groups), DetectorId::CARD)
+        })
+        .or_else(|| found(national::ssn(text, at, &groups), DetectorId::SSN))
+        .or_else(|| found(national::numeric(text, at, &groups), DetectorId::NATIONAL_ID))
+        .or_else(|| found(phone::national(text, at, &groups), DetectorId::PHONE))
+        .or_else(|| labels::in_other_script(text, at))
 }

@@ -4,15 +4,13 @@ use std::ops::{Range, RangeInclusive};
 
 use super::checksum::is_day;
 use super::groups::{Groups, follows_number, is_announced, is_in_dump};
-use crate::shapes::alphabet::{ALNUM, DIGITS};
-use crate::shapes::context::{before, byte_at, continues, is_named_public};
-use crate::words::Words;
+use crate::lexicon::labels::LINE_KINDS;
+use crate::shapes::context::continues;
+use crate::text::alphabet::{ALNUM, DIGITS};
+use crate::text::bytes::{before, byte_at};
 
 /// E.164 allows 15 digits, and people add a trunk zero in brackets.
 const MOST_DIGITS: usize = 16;
-
-/// Words that follow a number in a signature.
-const LINE_KINDS: &Words = &Words::new("office fax mobile cell home work phone tel");
 
 /// A number whose `+` stands before `at`.
 pub(super) fn international(text: &[u8], at: usize, groups: &Groups) -> Option<Range<usize>> {
@@ -73,6 +71,8 @@ pub(super) fn national(text: &[u8], at: usize, groups: &Groups) -> Option<Range<
         ([2..=5, 3..=5, 2..=5, ..], _)
             if bracketed
                 && !ALNUM.has(before(text, at - 1))
+                // A status and a duration: `(200) 512.305`.
+                && (signs[1] != b'.' || sizes.len() > 3 || sizes[2] != 3)
                 && !Groups::read(text, groups.end(2) - usize::from(sizes[1])).is_date() =>
         {
             whole(text, groups, 8..=12)
@@ -101,7 +101,7 @@ pub(super) fn national(text: &[u8], at: usize, groups: &Groups) -> Option<Range<
         _ => None,
     }?;
     let start = at - usize::from(bracketed);
-    (!groups.is_date() && !is_named_public(text, start)).then_some(start..end)
+    (!groups.is_date()).then_some(start..end)
 }
 
 /// After a label, any grouping will do.
@@ -136,7 +136,8 @@ fn ending(text: &[u8], end: usize) -> Option<usize> {
     });
     let end = extension.unwrap_or(end);
     let is_time = byte_at(text, end) == b':' && DIGITS.has(byte_at(text, end + 1));
-    (!continues(text, end) && !is_time).then_some(end)
+    let has_unit = text[end..].starts_with("µ".as_bytes());
+    (!continues(text, end) && !is_time && !has_unit).then_some(end)
 }
 
 /// Whether the first group could be an HTTP status, which a size and a duration often follow.

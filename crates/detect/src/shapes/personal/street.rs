@@ -2,19 +2,9 @@
 
 use std::ops::Range;
 
-use crate::shapes::alphabet::{ALNUM, DIGITS, URL64};
-use crate::shapes::context::{before, byte_at};
-use crate::words::{Words, words};
-
-/// The words that an address is found from.
-pub(in crate::shapes) const KINDS: &str = "Street|St.|St,|St |Avenue|Ave|Road|Rd.|Rd,|Dr.|Way|Place|Boulevard|Blvd|Lane|Drive|\
-    Court|Terrace|Parkway|Highway|Crescent|Plaza|PO Box|P.O. Box|Rue|Calle|Avenida|Rua|Piazza|Viale";
-
-/// The kinds that come before the street's name.
-const LEADING: &Words = &Words::new("Rue Calle Avenida Rua Piazza Viale");
-
-/// Words that make a drive a disk, and a place or a way no street.
-const NOT_NAMES: &Words = &Words::new("google shared hard flash usb team my one two in network");
+use crate::lexicon::people::{DWELLINGS, LEADING_STREET_KINDS, NOT_STREET_NAMES};
+use crate::text::alphabet::{ALNUM, DIGITS, URL64};
+use crate::text::bytes::{before, byte_at};
 
 /// Words in the name of a street, apart from its kind.
 const MOST_WORDS: usize = 4;
@@ -22,7 +12,7 @@ const MOST_WORDS: usize = 4;
 /// Bounds the work for one word.
 const LONGEST_WORD: usize = 24;
 
-/// The address around `kind`, one of [`KINDS`].
+/// The address around `kind`, one of [`STREET_KINDS`].
 pub(in crate::shapes) fn around(text: &[u8], kind: Range<usize>) -> Option<Range<usize>> {
     let word = &text[kind.clone()];
     let word = word.strip_suffix(b",").unwrap_or(word).trim_ascii_end();
@@ -33,7 +23,7 @@ pub(in crate::shapes) fn around(text: &[u8], kind: Range<usize>) -> Option<Range
     if word.contains(&b' ') {
         return Some(kind.start..number_after(text, kind.end)?);
     }
-    if LEADING.has(word) {
+    if LEADING_STREET_KINDS.has(word) {
         return leading(text, kind);
     }
     if !word[0].is_ascii_uppercase() || !word[1].is_ascii_lowercase() && word.len() < 6 {
@@ -50,7 +40,9 @@ pub(in crate::shapes) fn around(text: &[u8], kind: Range<usize>) -> Option<Range
         start = end
             - text[..end].iter().rev().take(LONGEST_WORD).take_while(|byte| in_name(byte)).count();
         let is_ordinal = text[start].is_ascii_digit() && text[end - 1].is_ascii_lowercase();
-        if !text[start].is_ascii_uppercase() && !is_ordinal || NOT_NAMES.has(&text[start..end]) {
+        if !text[start].is_ascii_uppercase() && !is_ordinal
+            || NOT_STREET_NAMES.has(&text[start..end])
+        {
             return None;
         }
     }
@@ -113,7 +105,5 @@ fn unit_end(text: &[u8], end: usize) -> usize {
     let start = end + text[end..].iter().take(2).take_while(|byte| b", ".contains(byte)).count();
     let word_end = ALNUM.end(text, start, LONGEST_WORD);
     let number = number_after(text, word_end + usize::from(byte_at(text, word_end) == b'.'));
-    number
-        .filter(|_| words!("apt apartment suite ste unit flat").has(&text[start..word_end]))
-        .unwrap_or(end)
+    number.filter(|_| DWELLINGS.has(&text[start..word_end])).unwrap_or(end)
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::shapes::random::is_random;
+use crate::text::alphabet::{ALNUM, HEX};
+use crate::text::mix::Mix;
 use sha2::{Digest, Sha256};
-
-use crate::shapes::alphabet::{ALNUM, HEX};
-use crate::shapes::random::{Mix, is_random};
 
 const BASE58: &[u8] = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
 const BECH32: &[u8] = b"qpzry9x8gf2tvdw0s3jn54khce6mua7l";

@@ -7,23 +7,28 @@ mod tokens;
 
 use std::sync::LazyLock;
 
-use super::alphabet::{ALNUM, Alphabet, DIGITS, HEX};
-use super::{COUNT, DetectorId};
-use crate::Scanner;
+use crate::text::alphabet::{ALNUM, Alphabet, DIGITS, HEX};
+use crate::{DetectorId, Name, Scanner, Search, ValueKind};
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::default);
 
 /// `text` with the merged findings of these detectors marked, and the name of each.
 fn marked(text: &str) -> (String, Vec<&'static str>) {
     let mut findings = Vec::new();
-    SCANNER.scan(text.as_bytes(), &[], &mut findings);
-    findings
-        .retain(|found| (DetectorId::shape(0)..DetectorId::shape(COUNT)).contains(&found.detector));
-    findings.sort_by_key(|found| found.start);
+    let search = Search::default();
+    SCANNER.scan_value(Name::PLAIN, text.as_bytes(), ValueKind::String, &search, &mut findings);
+    let by_syntax = [
+        DetectorId::URL_PASSWORD..=DetectorId::PRIVATE_KEY,
+        DetectorId::AUTHORIZATION..=DetectorId::PERSONAL_FIELD,
+    ];
+    findings.retain(|found| !by_syntax.iter().any(|ids| ids.contains(&found.detector)));
+    findings.sort_by_key(|found| {
+        (found.start, found.detector.listed_group().is_some(), found.detector)
+    });
     findings.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
         if overlaps {
-            (kept.end, kept.detector) = (kept.end.max(next.end), kept.detector.min(next.detector));
+            kept.end = kept.end.max(next.end);
         }
         overlaps
     });
@@ -53,12 +58,18 @@ fn check(detector: &str, examples: &[impl AsRef<str>]) {
     assert_none(examples.iter().map(|example| fault(detector, example.as_ref())));
 }
 
-/// Seeded random letters and digits of `alphabet`, made here so that no token is in the source.
+/// Seeded random bytes of `alphabet`, made here so that no token is in the source. Signs are drawn
+/// too, except at the ends, where they would be the sentence's. A `=` only ever pads.
 pub(super) fn drawn(alphabet: Alphabet, length: usize, seed: u64) -> String {
-    let bytes: Vec<_> =
-        (0..128u8).filter(|&b| b.is_ascii_alphanumeric() && alphabet.has(b)).collect();
+    let bytes: Vec<_> = (0..128u8).filter(|&byte| byte != b'=' && alphabet.has(byte)).collect();
     let mut random = numbers(seed);
-    (0..length).map(|_| char::from(bytes[random() % bytes.len()])).collect()
+    let mut draw = |is_end: bool| loop {
+        let byte = bytes[random() % bytes.len()];
+        if !is_end || byte.is_ascii_alphanumeric() {
+            break char::from(byte);
+        }
+    };
+    (0..length).map(|at| draw(at == 0 || at + 1 == length)).collect()
 }
 
 fn numbers(mut state: u64) -> impl FnMut() -> usize {

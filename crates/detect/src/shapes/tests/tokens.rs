@@ -2,8 +2,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::{assert_none, check, drawn, fault};
-use crate::shapes::alphabet::{ALNUM, DIGITS, HEX};
 use crate::shapes::layouts::{LAYOUTS, Part};
+use crate::text::alphabet::{ALNUM, DIGITS, HEX};
 
 fn any(length: usize) -> String {
     drawn(ALNUM, length, length as u64)

@@ -57,4 +57,5 @@ pub(super) const FORMATS: &[Format] = &[
     token("devin_key", "apk_user_", BASE64, 40),
     token("openai_realtime_secret", "ek_", HEX, 32),
     token("cursor_key", "crsr_", ALNUM, 32),
+    weak("composio_key", "ak_ oak_ uak_", URL64, 20),
 ];

@@ -27,6 +27,8 @@ pub(super) const FORMATS: &[Format] = &[
     token("azure_key", "JQQJ9", BASE64, 16).after(BASE64, 30),
     token("azure_storage_key", "+ASt", BASE64, 4).after(BASE64, 60),
     token("azure_batch_key", "+ABa", BASE64, 4).after(BASE64, 60),
+    token("azure_api_management_key", "APIM", BASE64, 4).after(BASE64, 70),
+    token("azure_ml_key", "+AMC", BASE64, 4).after(BASE64, 70),
     token("azure_cosmos_key", "ACDb", BASE64, 4).after(BASE64, 70),
     token("azure_registry_key", "+ACR", BASE64, 4).after(BASE64, 36),
     token("azure_messaging_key", "+ASb +AEh +ARm", BASE64, 4).after(BASE64, 30),

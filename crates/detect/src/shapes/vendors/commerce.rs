@@ -4,7 +4,7 @@ use super::notation::*;
 
 pub(super) const FORMATS: &[Format] = &[
     token("stripe_secret_key", "sk_live_ sk_test_ sk_prod_ sk_org_", ALNUM, 10),
-    token("stripe_restricted_key", "rk_live_ rk_test_ rk_prod_", ALNUM, 10),
+    token("stripe_restricted_key", "rk_live_ rk_test_ rk_prod_ rkcs_live_ rkcs_test_", ALNUM, 10),
     token("webhook_signing_secret", "whsec_", BASE64, 16),
     weak("stripe_client_secret", "_secret_", ALNUM, 22).after(WORD, 16),
     token("square_access_token", "sq0atp- sq0atb-", URL64, 16),

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::notation::{ALNUM, Alphabet, BASE64, Format, HEX, Kind, URL64};
-use crate::shapes::context::{before, byte_at, is_named_id, skip_gap};
-use crate::shapes::random::{
-    Mix, SAMPLE, is_inside_blob, is_random, is_varied, is_worded_body, is_wordy,
-};
-use crate::words::Words;
+use super::notation::{Format, Kind};
+use crate::lexicon::tokens::KEY_WORDS;
+use crate::shapes::context::skip_gap;
+use crate::shapes::random::{SAMPLE, is_inside_blob, is_random, is_varied, is_wordy};
+use crate::text::alphabet::{ALNUM, Alphabet, BASE64, HEX, URL64};
+use crate::text::bytes::{before, byte_at, run_end};
+use crate::text::mix::Mix;
 
 /// No token has more than this before its mark. A longer run is encoded data.
 const LONGEST_HEAD: usize = 100;
@@ -18,18 +19,16 @@ const LONGEST_VALUE: usize = 1024;
 /// A piece after a dot that is shorter than this is a file extension or the next sentence.
 const SHORTEST_PIECE: usize = 6;
 
-/// What may stand between a vendor's name and its key.
-const KEY_WORDS: &Words = &Words::new(
-    "api key apikey token apitoken secret access private auth app client \
-    license personal pat is",
-);
-
 /// The most of [`KEY_WORDS`] in a row.
 const MOST_KEY_WORDS: usize = 4;
 
 /// The range to mask if `format` matches with its `mark` at `at`.
 pub(super) fn find(format: &Format, mark: &[u8], text: &[u8], at: usize) -> Option<Range<usize>> {
     let body = match format.kind {
+        // The end of a pod's name is no vendor's: `pod=web-7d9_team-grafana(…)`.
+        Kind::Named if byte_at(text, at + mark.len()) == b'(' && URL64.has(before(text, at)) => {
+            return None;
+        }
         Kind::Named => value_after_name(text, at + mark.len())?,
         Kind::Url => at + mark.len(),
         Kind::Token | Kind::Weak => text[at..].starts_with(mark).then_some(at + mark.len())?,
@@ -53,14 +52,8 @@ pub(super) fn find(format: &Format, mark: &[u8], text: &[u8], at: usize) -> Opti
     };
     let plausible = match format.kind {
         _ if format.sure == Some(sample.len()) => is_varied(sample),
-        Kind::Token | Kind::Url => format.head.is_some() || !is_placeholder(sample),
-        // A cloud's key id is named as an id, and is still half of a credential.
-        Kind::Weak => {
-            is_varied(sample)
-                && !is_worded_body(sample)
-                && (mark[0].is_ascii_uppercase() || !is_named_id(text, start))
-        }
-        Kind::Named => is_random(sample),
+        Kind::Token | Kind::Url => format.head.is_some() || !is_words(sample),
+        Kind::Weak | Kind::Named => is_random(sample),
     };
     let is_digest = || HEX.spells(mark) && Mix::of(&text[at..body + sample.len()]).is_digest();
     let by_chance =
@@ -86,9 +79,9 @@ fn irregular_end(text: &[u8], body: usize, least: usize) -> Option<usize> {
 }
 
 /// Whether a body is words, as in `xoxb-your-token-here`.
-fn is_placeholder(body: &[u8]) -> bool {
+fn is_words(body: &[u8]) -> bool {
     let mix = Mix::of(body);
-    mix.has_letter() && !mix.has_digit() && is_worded_body(body)
+    mix.has_letter() && !mix.has_digit() && is_wordy(body)
 }
 
 /// Where the value starts, if nothing but [`KEY_WORDS`] and punctuation follow a name.
@@ -111,7 +104,7 @@ pub(in crate::shapes) fn token_end(text: &[u8], body: usize, own: Alphabet, most
     let text = &text[..text.len().min(body.saturating_add(most))];
     let mut end = body;
     loop {
-        end = crate::trigger::run_end(text, end, |byte| own.has(byte) || URL64.has(byte));
+        end = run_end(text, end, |byte| own.has(byte) || URL64.has(byte));
         if !matches!(byte_at(text, end), b'.' | b'+' | b'/' | b'=' | b'~' | b'|' | b':') {
             break;
         }

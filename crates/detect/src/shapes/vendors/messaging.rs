@@ -45,6 +45,7 @@ pub(super) const FORMATS: &[Format] = &[
     token("figma_token", "figd_ figu_ figr_ figo_ figp_", URL64, 24),
     token("canva_secret", "cnvca", URL64, 36),
     token("hubspot_token", "pat-na1- pat-na2- pat-na3- pat-eu1- pat-ap1-", URL64, 24),
+    token("salesforce_access_token", "00D", SEALED, 90),
     token("salesforce_consumer_key", "3MVG", DOTTED, 50),
     token("salesforce_refresh_token", "5Aep", DOTTED, 50),
     token("zoho_token", "1000.", HEX_DOT, 60),

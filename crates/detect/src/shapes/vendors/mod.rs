@@ -7,7 +7,7 @@ mod commerce;
 mod data;
 mod encoded;
 mod identity;
-mod matcher;
+pub(super) mod matcher;
 mod messaging;
 mod notation;
 mod short;
@@ -20,9 +20,11 @@ use std::ops::Range;
 
 use notation::{Format, Kind};
 
-use super::context::{before, byte_at};
-use crate::finding::{Detector, DetectorId, Finding, Group};
-pub(super) use matcher::token_end;
+use crate::finding::{Basis, Finding};
+use crate::registry::{Detector, DetectorId, Group};
+use crate::text::alphabet::INNER;
+use crate::text::bytes::{before, byte_at, is_word};
+use crate::text::mix::Mix;
 
 const FIELDS: &[&[Format]] = &[
     ai::FORMATS,
@@ -114,7 +116,16 @@ impl Mark {
     #[inline(never)]
     fn report(&self, text: &[u8], at: usize, out: &mut Vec<Finding>) {
         let found = matcher::find(self.format, self.literal.as_bytes(), text, at);
-        out.extend(found.map(|range| Finding::new(range, DetectorId::shape(self.row))));
+        // Ids are hex or UUIDs too. A cloud's key id is named as an id, and is still half of a credential.
+        let is_lookalike = |range: &Range<usize>| {
+            self.format.kind == Kind::Weak
+                && self.literal.as_bytes()[0].is_ascii_lowercase()
+                && Mix::of(&text[(at + self.literal.len()).min(range.end)..range.end]).is_hex()
+        };
+        out.extend(found.map(|range| {
+            let basis = if is_lookalike(&range) { Basis::Lookalike } else { Basis::Shape };
+            Finding::new(range, DetectorId::vendor(self.row), basis)
+        }));
     }
 }
 
@@ -138,25 +149,37 @@ pub(super) fn at_prefix(text: &[u8], at: usize, tag: usize, out: &mut Vec<Findin
     MARKS[tag].report(text, at, out);
 }
 
-/// Tries the unanchored marks at the start of `word`, and in it if it has both letter cases.
+/// Tries the unanchored marks at the start of `word`, and if it has both letter cases, all through
+/// the token that it is a part of. Nothing before `from` is tried. Returns how far it has looked.
 #[inline]
-pub(super) fn in_long_word(text: &[u8], word: Range<usize>, cased: bool, out: &mut Vec<Finding>) {
-    /// The longest body that a mark with a tilde may be separated from its long word by.
-    const TILDE_REACH: usize = 24;
-    let (start, end) = (word.start, if cased { word.end } else { word.start + 1 });
-    let from = match before(text, start) {
-        b'.' | b'~' if cased => start.saturating_sub(TILDE_REACH),
-        _ => start,
+pub(super) fn in_long_word(
+    text: &[u8],
+    word: Range<usize>,
+    from: usize,
+    cased: bool,
+    out: &mut Vec<Finding>,
+) -> usize {
+    /// As long as the longest token with a mark inside it.
+    const REACH: usize = 128;
+    let (start, end) = match cased {
+        true => (INNER.start(text, word.start, REACH), INNER.end(text, word.end, REACH)),
+        false => (word.start, word.start + 1),
     };
-    for at in from..end {
-        let mut candidates = UNANCHORED.first[usize::from(text[at])]
-            & UNANCHORED.second[usize::from(byte_at(text, at + 1))];
+    let mut at = start.max(from);
+    while at < end {
+        let (first, mut candidates) = (
+            out.len(),
+            UNANCHORED.first[usize::from(text[at])]
+                & UNANCHORED.second[usize::from(byte_at(text, at + 1))],
+        );
         while candidates != 0 {
             let mark = &MARKS[usize::from(UNANCHORED.tags[candidates.trailing_zeros() as usize])];
-            if mark.format.head.is_some() || !crate::trigger::is_word(before(text, at)) {
+            if mark.format.head.is_some() || !is_word(before(text, at)) {
                 mark.report(text, at, out);
             }
             candidates &= candidates - 1;
         }
+        at = out[first..].iter().fold(at + 1, |at, found| at.max(found.end));
     }
+    at
 }

@@ -1,6 +1,6 @@
 //! How a row of the table is written.
 
-pub(super) use crate::shapes::alphabet::*;
+pub(super) use crate::text::alphabet::*;
 
 /// How much a row's mark says by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use crate::shapes::tests::{assert_none, drawn, fault};
 /// An example of `format` with a body of `length`, marked as it should be found.
 fn example(format: &Format, mark: &str, length: usize, seed: u64) -> String {
     let body = drawn(format.body, length, seed);
-    let head = format.head.map(|(head, least)| drawn(head, least, 8)).unwrap_or_default();
+    let head = format.head.map(|(head, least)| drawn(head, least, !seed)).unwrap_or_default();
     match format.kind {
         Kind::Token | Kind::Weak => format!("saw «{head}{mark}{body}», twice"),
         Kind::Url => format!("POST https://www.{mark}«{body}» failed"),

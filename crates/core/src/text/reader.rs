@@ -1,0 +1,257 @@
+//! The one reader of text: it takes lines of JSON apart from the rest, and decides how long to wait.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use mcp_hush_detect::{Flow, Search, TextStream};
+use memchr::memmem::Finder;
+
+use super::record;
+use crate::clean::{Learned, MARKER, Masker, OMITTED, with};
+use crate::engine::Engine;
+use crate::event::{Change, Channel, Reason};
+use crate::policy::Scope;
+
+/// How long text waits for what follows it before it is shown, as a prompt must be.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+/// After this long with nothing new, a program is taken to have stopped writing.
+const SILENCE: Duration = Duration::from_millis(100);
+
+/// A longer line that starts like a JSON object is read as text, or left out if `fields` has rules.
+const RECORD_BYTES: usize = 16 << 20;
+
+static RECORD_START: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("\n{"));
+
+#[derive(Clone, Copy)]
+pub(crate) enum Input<'a> {
+    Chunk(&'a [u8], Instant),
+    /// Nothing but the time.
+    Time(Instant),
+    /// The text has come to a stop for now.
+    Pause,
+    End,
+}
+
+/// What the line under way is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Line {
+    NotStarted,
+    Text,
+    /// It starts with a brace, and is gathered.
+    Record,
+    /// It was too long to gather, and the rest of it goes.
+    LeftOut,
+}
+
+pub(crate) struct Reader {
+    channel: Channel,
+    stream: TextStream,
+    line: Line,
+    record: Vec<u8>,
+    /// When the text that is held must be shown, and when the last of it came.
+    due: Option<(Instant, Instant)>,
+    /// Whether values were learned while the stream held text that it had scanned.
+    is_behind: bool,
+}
+
+impl Reader {
+    pub(crate) fn new(channel: Channel) -> Self {
+        Self {
+            channel,
+            stream: TextStream::default(),
+            line: Line::NotStarted,
+            record: Vec::new(),
+            due: None,
+            is_behind: false,
+        }
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.due.map(|(due, _)| due)
+    }
+
+    /// Appends what may be shown to `out`. After a panic, the text that was held is withheld.
+    #[inline]
+    pub(crate) fn read(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        input: Input<'_>,
+        out: &mut Vec<u8>,
+    ) {
+        if matches!(input, Input::Time(now) if self.deadline().is_none_or(|due| now < due)) {
+            return;
+        }
+        if catch_unwind(AssertUnwindSafe(|| self.advance(engine, learned, input, out))).is_err() {
+            *self = Self::new(self.channel);
+            out.extend_from_slice(OMITTED.as_bytes());
+            out.extend(matches!(input, Input::Chunk([.., b'\n'], _)).then_some(b'\n'));
+        }
+    }
+
+    fn advance(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        input: Input<'_>,
+        out: &mut Vec<u8>,
+    ) {
+        let (before, waited) = (out.len(), self.due.take());
+        match input {
+            Input::Chunk(chunk, _) if Masker::new(engine, self.channel).scope == Scope::Off => {
+                self.stop(engine, learned, Flow::Ended, out);
+                out.extend_from_slice(chunk);
+            }
+            Input::Chunk(chunk, now) => {
+                self.take(engine, learned, chunk, out);
+                let due =
+                    waited.filter(|_| out.len() == before).map_or(now + PATIENCE, |(due, _)| due);
+                self.due = self.is_holding().then_some((due, now));
+            }
+            Input::Time(now)
+                if let Some((_, last)) = waited.filter(|(_, last)| now < *last + SILENCE) =>
+            {
+                self.release(engine, learned, Flow::Overdue, out);
+                self.due = self.is_holding().then_some((now + PATIENCE, last));
+            }
+            Input::Time(_) | Input::Pause => self.stop(engine, learned, Flow::Paused, out),
+            Input::End => self.stop(engine, learned, Flow::Ended, out),
+        }
+    }
+
+    fn is_holding(&self) -> bool {
+        self.stream.is_holding() || !self.record.is_empty()
+    }
+
+    fn take(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        mut chunk: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        while let Some(&first) = chunk.first() {
+            if self.line == Line::NotStarted {
+                self.line = if first == b'{' { Line::Record } else { Line::Text };
+            }
+            let newline = if self.line == Line::Text {
+                RECORD_START.find(chunk)
+            } else {
+                memchr::memchr(b'\n', chunk)
+            };
+            let part =
+                chunk.split_off(..newline.map_or(chunk.len(), |at| at + 1)).unwrap_or_default();
+            match self.line {
+                Line::Record if newline.is_some() && self.record.is_empty() => {
+                    self.read_record(engine, learned, part, out)
+                }
+                Line::Record => self.gather(engine, learned, part, out),
+                Line::Text => self.stream.push(part),
+                Line::NotStarted | Line::LeftOut => {}
+            }
+            if part.ends_with(b"\n") {
+                self.line = Line::NotStarted;
+            }
+        }
+        self.release(engine, learned, Flow::Going, out);
+    }
+
+    /// Adds to a line that starts like a record, and reads it once it is whole or too long.
+    fn gather(&mut self, engine: &Engine, learned: &mut Learned, part: &[u8], out: &mut Vec<u8>) {
+        self.record.extend_from_slice(part);
+        if part.ends_with(b"\n") {
+            let line = std::mem::take(&mut self.record);
+            self.read_record(engine, learned, &line, out);
+        } else if self.record.len() > RECORD_BYTES {
+            self.give_up_record(engine, learned, out);
+        }
+    }
+
+    /// Reads a line as a record if it is one, and otherwise as text.
+    fn read_record(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        line: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        if !self.try_record(engine, learned, line, out) {
+            self.stream.push(line);
+        }
+    }
+
+    fn try_record(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        line: &[u8],
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let channel = self.channel;
+        record::clean(engine, learned, channel, line, out, |learned, out| {
+            self.release(engine, learned, Flow::Paused, out)
+        })
+    }
+
+    /// Ends the wait for the rest of a record. No allowlist can be applied to a part of one.
+    fn give_up_record(&mut self, engine: &Engine, learned: &mut Learned, out: &mut Vec<u8>) {
+        let start = std::mem::take(&mut self.record);
+        if self.must_be_whole(engine, &start) {
+            self.release(engine, learned, Flow::Paused, out);
+            out.extend_from_slice(format!("{{\"{MARKER}\":true}}\n").as_bytes());
+            engine.report(self.channel, Change::Omitted(Reason::Size));
+            self.line = Line::LeftOut;
+        } else {
+            self.stream.push(&start);
+            self.line = Line::Text;
+        }
+    }
+
+    fn must_be_whole(&self, engine: &Engine, start: &[u8]) -> bool {
+        engine.policy.fields.has_rules() && matches!(start[1..].trim_ascii_start(), [] | [b'"', ..])
+    }
+
+    /// Shows what is held, since the text has paused or ended.
+    fn stop(&mut self, engine: &Engine, learned: &mut Learned, flow: Flow, out: &mut Vec<u8>) {
+        let start = std::mem::take(&mut self.record);
+        if !start.is_empty() && self.try_record(engine, learned, &start, out) {
+            self.line = Line::Text;
+        } else if !start.is_empty() {
+            let may_wait = flow == Flow::Paused && self.must_be_whole(engine, &start);
+            self.record = start;
+            if !may_wait {
+                self.give_up_record(engine, learned, out);
+            }
+        }
+        self.release(engine, learned, flow, out);
+        if flow == Flow::Ended {
+            *self = Self::new(self.channel);
+        }
+    }
+
+    /// Masks what the stream lets go of.
+    fn release(&mut self, engine: &Engine, learned: &mut Learned, flow: Flow, out: &mut Vec<u8>) {
+        if !self.stream.is_holding() {
+            return;
+        }
+        let (known, copies, seen) = learned.lend(engine, self.channel);
+        let piece = self.stream.next(
+            engine.policy.scanner(),
+            &Search { known: &with(&known, seen), copies },
+            flow,
+        );
+        if let Some(piece) = piece {
+            let version = seen.version();
+            Masker::new(engine, self.channel).mask(
+                piece.text,
+                piece.findings,
+                seen,
+                self.is_behind,
+                out,
+            );
+            self.is_behind = seen.version() != version && self.stream.is_holding();
+        }
+    }
+}

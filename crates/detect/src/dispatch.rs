@@ -1,0 +1,347 @@
+//! Calls the syntaxes and the shapes at the anchors that the vector pass finds.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use crate::anchor::{self, Anchors, Prefixes};
+use crate::finding::Finding;
+use crate::judge::names::Names;
+use crate::known::values::KnownValues;
+use crate::shapes;
+use crate::syntax::reader::Reader;
+use crate::syntax::{SYNTAXES, dump, margin, pairs, verbs, wrapped};
+use crate::text::alphabet::INNER;
+use crate::text::bytes::{before, line_start, run_end, run_start};
+use crate::text::cursor::{Budget, Line};
+use crate::text::escapes;
+use crate::view::escaped;
+
+/// How far from an escape of a URL or of HTML a name may stand and still be read with it.
+const ESCAPE_REACH: usize = 96;
+
+/// The rule that a literal leads to.
+#[derive(Clone, Copy, Debug)]
+enum Tag {
+    Name,
+    Entity,
+    Syntax { index: u8, length: u8 },
+    Shape(shapes::Tag),
+}
+
+/// The built-in rules and their literals.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub(crate) names: Names,
+    prefixes: Prefixes<Tag>,
+    /// The vector instructions of this processor.
+    level: Level,
+    /// One of the policy's names has no literal, so every name before an operator is read.
+    reads_every_name: bool,
+}
+
+impl Rules {
+    pub(crate) fn new(names: Names) -> Self {
+        let shapes =
+            shapes::prefixes().into_iter().map(|(literal, tag)| (literal, Tag::Shape(tag)));
+        let syntaxes = SYNTAXES.iter().zip(0..).flat_map(|(syntax, index)| {
+            syntax
+                .literals
+                .iter()
+                .map(move |it| (*it, Tag::Syntax { index, length: it.len() as u8 }))
+        });
+        let fixed = syntaxes
+            .chain(escapes::ENTITIES.iter().map(|entity| (entity.0, Tag::Entity)))
+            .map(|(literal, tag)| (Cow::Borrowed(literal.as_bytes()), tag));
+        let prefixes =
+            Prefixes::new(shapes.chain(fixed).chain(names.triggers().map(|it| (it, Tag::Name))));
+        Self { reads_every_name: names.lacks_triggers(), names, prefixes, level: Level::new() }
+    }
+}
+
+/// The rules at work on one text.
+pub(crate) struct Dispatch<'a, 'r> {
+    rules: &'a Rules,
+    known: &'a [&'a KnownValues],
+    budget: &'a Budget,
+    pub(crate) reader: &'r mut Reader<'a>,
+    /// Where the stretch starts that the vector pass is reading.
+    base: usize,
+    /// The latest anchor, and its line.
+    anchor: usize,
+    line: Line<'a>,
+    /// For some rules, the place up to which they have read.
+    read: Progress,
+    /// The stretch that holds the latest escapes of URLs or of HTML.
+    web: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+struct Progress {
+    given_up: Range<usize>,
+    name: usize,
+    operator: usize,
+    shape: usize,
+    mark: usize,
+    sign: usize,
+    person: usize,
+}
+
+impl<'a, 'r> Dispatch<'a, 'r> {
+    #[inline]
+    pub(crate) fn new(
+        rules: &'a Rules,
+        known: &'a [&'a KnownValues],
+        budget: &'a Budget,
+        reader: &'r mut Reader<'a>,
+    ) -> Self {
+        let line = Line::new(&[], 0, budget);
+        Self {
+            rules,
+            known,
+            budget,
+            reader,
+            base: 0,
+            line,
+            anchor: 0,
+            read: Progress::default(),
+            web: None,
+        }
+    }
+
+    /// Runs the rules that start in `text[range]`.
+    #[inline]
+    pub(crate) fn run(&mut self, range: Range<usize>) {
+        let (Rules { level, prefixes, .. }, text) = (self.rules, self.reader.text);
+        self.base = range.start;
+        anchor::find(*level, &text[range.clone()], prefixes, self);
+        if self.rules.reads_every_name {
+            for at in memchr::memchr2_iter(b':', b'=', &text[range.clone()]) {
+                self.operator(range.start + at, true);
+            }
+        }
+        self.check_budget();
+        self.decode_web();
+    }
+
+    /// The line that holds `at`, unless its budget is spent.
+    #[inline]
+    fn line_at(&mut self, at: usize) -> Option<Line<'a>> {
+        self.check_budget();
+        // Anchors of different kinds come a little out of order.
+        if at >= self.line.end() || at < self.line.start {
+            self.line = self.reader.line(line_start(self.reader.text, at));
+            self.budget.allow(self.line);
+        }
+        self.anchor = at;
+        (!self.read.given_up.contains(&at)).then_some(self.line)
+    }
+
+    /// Gives up the rest of the line if the latest rule has spent its budget.
+    #[inline]
+    fn check_budget(&mut self) {
+        if self.budget.is_spent() && self.read.given_up.end != self.line.end() {
+            // The rule may have looked back, and another may yet come from the window before.
+            let start = self.anchor.saturating_sub(2 * anchor::WINDOW).max(self.line.start);
+            self.reader.mask_if_spent(self.line, start);
+            self.read.given_up = start..self.line.end();
+        }
+    }
+
+    /// Runs a shape on the line around `at`. It gets the line alone, and the line's start.
+    #[inline]
+    fn shape<T>(
+        &mut self,
+        at: usize,
+        run: impl FnOnce(&[u8], usize, &mut Vec<Finding>) -> T,
+    ) -> Option<(T, usize)> {
+        let (line, first) = (self.line_at(at)?, self.reader.out.len());
+        let result = run(line.bytes(), line.start, self.reader.out);
+        let found = &mut self.reader.out[first..];
+        Finding::shift(found, line.start);
+        self.budget.charge(found.iter().map(|found| found.range().len()).sum());
+        let own = found.iter().filter(|found| found.start <= at);
+        Some((result, own.map(|found| found.end).max().unwrap_or(0)))
+    }
+
+    fn operator(&mut self, at: usize, is_any: bool) {
+        if at >= self.read.operator
+            && let Some(line) = self.line_at(at)
+        {
+            self.read.operator = pairs::read_before(self.reader, line, at, is_any);
+        }
+    }
+
+    /// Notes the escape of a URL or of HTML at `at`, if there is one.
+    fn web_escape(&mut self, at: usize) {
+        let Some(escape) = escapes::web(self.reader.text, at) else { return };
+        match &mut self.web {
+            Some(web)
+                if at <= web.end + 2 * ESCAPE_REACH
+                    || !self.reader.text[web.end..at].contains(&b' ') =>
+            {
+                *web = web.start.min(at)..web.end.max(escape.end);
+            }
+            _ => {
+                self.decode_web();
+                self.web = Some(at..escape.end);
+            }
+        }
+    }
+
+    /// Has the whole words around the latest escapes scanned again with those undone.
+    #[inline]
+    fn decode_web(&mut self) {
+        let (Some(web), text) = (self.web.take(), self.reader.text) else { return };
+        let (from, to) =
+            (web.start.saturating_sub(ESCAPE_REACH), text.len().min(web.end + ESCAPE_REACH));
+        let is_in_line = |byte| byte != b'\n' && byte != b'\r';
+        let start = run_start(
+            text,
+            from + run_start(&text[from..], web.start - from, is_in_line),
+            |byte| byte > b' ',
+        );
+        let end = run_end(text, run_end(&text[..to], web.end, is_in_line), |byte| byte > b' ');
+        self.reader.views.push(escaped::web(text, start..end));
+    }
+
+    fn newline(&mut self, at: usize) {
+        let text = self.reader.text;
+        let may_go_on = wrapped::may_go_on(text, at);
+        if !may_go_on && self.known.is_empty() {
+            return;
+        }
+        let end = at - usize::from(text[..at].ends_with(b"\r"));
+        let line = self.reader.line(line_start(text, end));
+        let budget = self.budget;
+        budget.apart(|| {
+            if may_go_on {
+                wrapped::read(self.reader, line);
+            }
+            self.known_at_edges(line);
+        });
+    }
+
+    pub(crate) fn known_at_edges(&mut self, line: Line<'_>) {
+        for known in self.known {
+            known.find_at_edges(
+                &line,
+                margin::words_start(line),
+                margin::words_end(line),
+                self.reader.out,
+            );
+        }
+    }
+}
+
+impl Anchors for Dispatch<'_, '_> {
+    #[inline(never)]
+    fn word(&mut self, at: usize) {
+        let (at, text, covered) = (self.base + at, self.reader.text, self.read.shape);
+        let starts_word =
+            text[at] == b'$' || !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+        for (start, tag) in self.rules.prefixes.at(text, at) {
+            match tag {
+                Tag::Entity => self.web_escape(start),
+                Tag::Name if at >= self.read.name => {
+                    if let Some(line) = self.line_at(at) {
+                        self.read.name = pairs::read(self.reader, line, at);
+                    }
+                }
+                Tag::Shape(tag) if starts_word && at >= covered => {
+                    let found = self.shape(at, |line, base, out| {
+                        shapes::at_prefix(line, start - base, tag, out)
+                    });
+                    self.read.shape = self.read.shape.max(found.map_or(0, |found| found.1));
+                }
+                Tag::Syntax { index, length } if starts_word || text[at].is_ascii_uppercase() => {
+                    if let Some(line) = self.line_at(at) {
+                        (SYNTAXES[usize::from(index)].read)(
+                            self.reader,
+                            line,
+                            start..line.end().min(start + usize::from(length)),
+                        );
+                    }
+                }
+                Tag::Name | Tag::Shape(_) | Tag::Syntax { .. } => {}
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sign(&mut self, at: usize) {
+        let at = self.base + at;
+        match self.reader.text[at] {
+            b'\n' => self.newline(at),
+            b'%' => self.web_escape(at),
+            b'@' if at >= self.read.sign => {
+                let floor = self.read.sign;
+                let next = self.shape(at, |line, base, out| {
+                    base + shapes::at_sign(line, at - base, floor.saturating_sub(base), out)
+                });
+                self.read.sign = next.map_or(floor, |next| next.0);
+            }
+            b'+' | b'~' if at >= self.read.mark && INNER.has(before(self.reader.text, at)) => {
+                let floor = self.read.mark;
+                let next = self.shape(at, |line, base, out| {
+                    base + shapes::at_inner_sign(line, at - base, floor.saturating_sub(base), out)
+                });
+                self.read.mark = next.map_or(floor, |next| next.0);
+            }
+            b':' | b'=' => self.operator(at, false),
+            // The last of the three bytes of a full-width colon.
+            0x9a => self.operator(at.saturating_sub(2), false),
+            _ => {}
+        }
+    }
+
+    fn second_capital(&mut self, at: usize) {
+        let at = self.base + at;
+        if at >= self.read.person {
+            let found =
+                self.shape(at, |line, base, out| shapes::at_second_capital(line, at - base, out));
+            self.read.person = found.map_or(0, |found| found.1);
+        }
+    }
+
+    fn long_word(&mut self, word: Range<usize>) {
+        let (start, end, floor) = (self.base + word.start, self.base + word.end, self.read.mark);
+        // A word inside a vendor's token has nothing to add.
+        if end > floor
+            || !self.reader.out.last().is_some_and(|found| {
+                found.is_credential() && found.start <= start && end <= found.end
+            })
+        {
+            let next = self.shape(start, |line, base, out| {
+                base + shapes::in_long_word(
+                    line,
+                    start - base..end - base,
+                    floor.saturating_sub(base),
+                    out,
+                )
+            });
+            self.read.mark = next.map_or(floor, |next| next.0);
+        }
+    }
+
+    fn number(&mut self, number: Range<usize>) {
+        let (start, end) = (self.base + number.start, self.base + number.end);
+        if self
+            .shape(start, |line, base, out| shapes::in_number(line, start - base..end - base, out))
+            .is_some()
+        {
+            dump::decimal(self.reader, self.line, start..end);
+        }
+    }
+
+    fn colons(&mut self, run: Range<usize>) {
+        let (start, end) = (self.base + run.start, self.base + run.end);
+        let is_open = self
+            .shape(start, |line, base, out| shapes::in_colons(line, start - base..end - base, out))
+            .is_some();
+        if is_open && self.line.before(start).ends_with(b"*") {
+            verbs::pgpass(self.reader, self.line, start);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Names that reach their values by position: a table's heading, and the columns of SQL.
+
+use super::name::Name;
+use super::names::Names;
+use super::record::describes_person;
+use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::text::bytes::{is_word, run_end};
+
+/// PostgreSQL allows a table 1,600 columns. A statement with more parameters repeats its rows.
+const MOST_PARAMETERS: usize = 2048;
+
+/// The name of each column of a heading. Beside a phone or an email, `name` is a person's.
+pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]>) -> Vec<Name> {
+    with_people(cells.map(|cell| names.judge(cell)).collect())
+}
+
+fn with_people(mut columns: Vec<Name>) -> Vec<Name> {
+    if columns.iter().any(|column| describes_person(*column)) {
+        let named =
+            columns.iter_mut().filter(|it| matches!(it.role, Role::Name | Role::DisplayName));
+        named.for_each(|column| column.kind = Kind::Personal(Field::MaybePerson));
+    }
+    columns
+}
+
+/// The name of each parameter of an SQL statement, or none if no parameter matters.
+pub(crate) fn of_statement(names: &Names, statement: &[u8]) -> Vec<Name> {
+    let mut sql = Statement::default();
+    sql.read(names, statement);
+    sql.parameters()
+}
+
+/// An SQL statement that is being read.
+#[derive(Clone, Default)]
+pub(crate) struct Statement {
+    /// The columns of an `INSERT`.
+    columns: Vec<Name>,
+    parameters: Vec<Name>,
+    part: Part,
+    /// The name before the latest operator.
+    compared: Name,
+    depth: usize,
+    /// The place in a row of `VALUES`.
+    place: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Other,
+    /// After `INTO`, up to the end of the list of columns.
+    Columns,
+    Values,
+}
+
+impl Statement {
+    /// Reads the next piece of it. A string is passed over.
+    pub(crate) fn read(&mut self, names: &Names, text: &[u8]) {
+        let mut at = 0;
+        while let Some(&byte) = text.get(at) {
+            let end = run_end(text, at + 1, is_word);
+            at = match (byte, &text[at + 1..end]) {
+                (b'\'', _) => run_end(text, at + 1, |byte| byte != b'\'') + 1,
+                (b'?', _) | (b'%', b"s") => self.parameter(None, end),
+                (b'$' | b':', digits @ [b'1'..=b'9', ..]) => {
+                    self.parameter(str::from_utf8(digits).ok().and_then(|it| it.parse().ok()), end)
+                }
+                _ if is_word(byte) => {
+                    self.word(names, &text[at..end]);
+                    end
+                }
+                _ => {
+                    self.sign(byte);
+                    at + 1
+                }
+            };
+        }
+    }
+
+    fn word(&mut self, names: &Names, word: &[u8]) {
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+        match self.part {
+            Part::Columns if self.depth > 0 && self.columns.len() < MOST_PARAMETERS => {
+                self.columns.push(names.judge(word));
+            }
+            _ if is("into") => {
+                (self.part, self.columns, self.depth) = (Part::Columns, Vec::new(), 0)
+            }
+            Part::Columns if is("values") => {
+                self.columns = with_people(std::mem::take(&mut self.columns));
+                self.part = Part::Values;
+            }
+            Part::Values if self.depth == 0 => self.part = Part::Other,
+            Part::Other if !is("like") && !is("ilike") && !is("in") => {
+                self.compared = names.judge(word);
+            }
+            _ => {}
+        }
+    }
+
+    fn sign(&mut self, byte: u8) {
+        match byte {
+            b'(' if self.depth == 0 => (self.depth, self.place) = (1, 0),
+            b'(' => self.depth += 1,
+            b')' => self.depth = self.depth.saturating_sub(1),
+            b',' if self.depth == 1 => self.place += 1,
+            _ => {}
+        }
+    }
+
+    /// Notes the next parameter, or the one with this number. Returns `end`.
+    fn parameter(&mut self, number: Option<usize>, end: usize) -> usize {
+        let name = self.column().unwrap_or(self.compared);
+        let number = number.unwrap_or(self.parameters.len() + 1);
+        if number <= MOST_PARAMETERS {
+            self.parameters.resize(number.max(self.parameters.len()), Name::PLAIN);
+            self.parameters[number - 1] = name;
+        }
+        end
+    }
+
+    /// The column that a value belongs to, if it stands at the place up to which it has been read.
+    pub(crate) fn column(&self) -> Option<Name> {
+        self.columns
+            .get(self.place)
+            .copied()
+            .filter(|_| self.part == Part::Values && self.depth > 0)
+    }
+
+    /// Whether it has been read up to the middle of an `INSERT`.
+    pub(crate) fn is_inserting(&self) -> bool {
+        self.part != Part::Other
+    }
+
+    /// The name of each parameter so far, or none if no parameter matters.
+    pub(crate) fn parameters(&self) -> Vec<Name> {
+        let matters = self.parameters.iter().any(|name| name.is_sensitive());
+        if matters { with_people(self.parameters.clone()) } else { Vec::new() }
+    }
+}

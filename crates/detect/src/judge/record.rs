@@ -1,0 +1,110 @@
+//! What the members of one record say about each other: `name` about `value`, `email` about `name`.
+//!
+//! A member may be a clue, and a member may await one. The reader of text and the walk through
+//! JSON both follow these rules, so they judge a record alike.
+
+use super::columns;
+use super::name::Name;
+use super::names::Names;
+use super::personal;
+use crate::lexicon::keys::{BLOCK_TYPES, METHODS};
+use crate::lexicon::meaning::{Field, Kind, Payload, Role};
+
+/// A longer string is no header's, option's or variable's name.
+const LONGEST_NAME: usize = 64;
+
+/// The clues that a record's members have given.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The kind of the name that its `name` or `key` holds.
+    label: Option<Kind>,
+    /// The names of the parameters of its SQL statement.
+    parameters: Vec<Name>,
+    is_person: bool,
+    is_secret: bool,
+    is_manifest: bool,
+    is_code_grant: bool,
+    is_message: bool,
+    is_block: bool,
+}
+
+/// Whether a member with this key says that its record describes a person.
+pub(crate) fn describes_person(key: Name) -> bool {
+    matches!(key.kind, Kind::Personal(field) if field != Field::MaybeAddress && field != Field::MaybePerson)
+}
+
+impl Record {
+    /// Whether a clue could change what becomes of a member. A list or an object has no `value`.
+    #[inline]
+    pub fn awaits(key: Name, value: Option<&[u8]>) -> bool {
+        match (key.role, value) {
+            (Role::Name | Role::DisplayName, Some(value)) => {
+                personal::reads_as_name(value) || value.contains(&b'\\')
+            }
+            (Role::Code, Some(value)) => value.len() >= 12,
+            (Role::Params | Role::Bindings, None) => true,
+            (Role::Value | Role::Input | Role::Data | Role::Block | Role::Outcome, _) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the strings in a list under `key` are clues. A validator gives a field's place as a
+    /// list of steps.
+    pub fn takes_items(key: Name) -> bool {
+        key.role == Role::Label
+    }
+
+    /// Takes note of a member with a string or a number, or of a string in a member's list. Says
+    /// whether that was a new clue.
+    pub(crate) fn note(&mut self, names: &Names, key: Name, value: &[u8]) -> bool {
+        let clue = match key.role {
+            _ if describes_person(key) => &mut self.is_person,
+            Role::Type if BLOCK_TYPES.has(value) => &mut self.is_block,
+            Role::Uri => &mut self.is_block,
+            Role::Resource if value == b"Secret" => &mut self.is_secret,
+            Role::ApiVersion if value == b"v1" => &mut self.is_manifest,
+            Role::GrantType if value == b"authorization_code" => &mut self.is_code_grant,
+            Role::JsonRpc if value.starts_with(b"2") => &mut self.is_message,
+            Role::Method if METHODS.has(value) => &mut self.is_message,
+            Role::Statement if self.parameters.is_empty() => {
+                self.parameters = columns::of_statement(names, value);
+                return !self.parameters.is_empty();
+            }
+            Role::Name | Role::Label | Role::Type
+                if self.label.is_none() && value.len() <= LONGEST_NAME =>
+            {
+                self.label = names.judge(value).neighbour().map(|name| name.kind);
+                // A `type` of `token` or `session` says what the record is, not what its value is.
+                self.label.take_if(|kind| key.role == Role::Type && *kind != Kind::Password);
+                return self.label.is_some();
+            }
+            _ => return false,
+        };
+        !std::mem::replace(clue, true)
+    }
+
+    /// The name that the clues give to a member that [awaits](Self::awaits) one, if they give any.
+    pub fn name(&self, member: Name) -> Option<Name> {
+        let copy = |payload| Some(Name { payload, ..member });
+        match member.role {
+            Role::Input | Role::Data | Role::Block if self.is_block => copy(Payload::Always),
+            Role::Value | Role::Input => Some(member.with_kind(self.label?)),
+            Role::Name | Role::DisplayName if self.is_person => {
+                Some(member.with_kind(Kind::Personal(Field::MaybePerson)))
+            }
+            Role::Data if self.is_secret => Some(member.with_kind(Kind::Vault)),
+            // `kubectl` prints a secret's data before its kind, which may be many lines off.
+            Role::Data if self.is_manifest => Some(member.with_kind(Kind::Maybe)),
+            Role::Code if self.is_code_grant => Some(member.with_kind(Kind::Token)),
+            Role::Params if self.is_message => copy(Payload::Members),
+            Role::Outcome if self.is_message => copy(Payload::Always),
+            Role::Params | Role::Bindings if !self.parameters.is_empty() => Some(member),
+            _ => None,
+        }
+    }
+
+    /// The names of the items of a member's list, by their places.
+    pub fn columns(&self, member: Name) -> &[Name] {
+        if matches!(member.role, Role::Params | Role::Bindings) { &self.parameters } else { &[] }
+    }
+}

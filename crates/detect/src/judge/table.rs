@@ -1,0 +1,192 @@
+//! The table of what each kind of name asks of its value.
+
+use std::ops::Range;
+
+use super::name::{Binding, Name};
+use super::{headers, personal, placeholder};
+use crate::finding::{Basis, Finding};
+use crate::lexicon::dictionary::VOCABULARY;
+use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::lexicon::prose::NOT_SEED_WORDS;
+use crate::registry::DetectorId;
+use crate::text::bytes::run_end;
+use crate::text::markers;
+use crate::text::texture::Texture;
+
+/// Appends the parts of `text[value]` that `name` makes sensitive.
+pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<Finding>) {
+    let whole = &text[value.clone()];
+    let detector = match name.kind {
+        Kind::Personal(field) => {
+            return out.extend(personal::judge(field, name.binding, text, value));
+        }
+        _ if name.role == Role::Subject && !name.is_credential() => {
+            return out.extend(personal::judge(Field::MaybePerson, name.binding, text, value));
+        }
+        Kind::Cookie if headers::cookies(text, value.clone(), out) => return,
+        Kind::Cookie => DetectorId::COOKIE,
+        Kind::Authorization => DetectorId::AUTHORIZATION,
+        Kind::Session => DetectorId::SESSION_ID,
+        _ if name.is_credential() => DetectorId::SECRET,
+        _ => return,
+    };
+    match headers::after_scheme(name.kind, whole) {
+        Some(start) if headers::is_credentials(&whole[start..]) => {
+            let credentials = value.start + start..value.end;
+            out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::Name));
+        }
+        Some(start)
+            if name.kind != Kind::Password || placeholder::is_placeholder(&whole[start..]) => {}
+        _ if is_secret(name, whole) => out.push(Finding::new(value, detector, basis(name))),
+        _ => {}
+    }
+}
+
+/// The finding for a list of `count` numbers under `name`, if that is a key's bytes or a date.
+pub(crate) fn numbers(
+    name: Name,
+    count: usize,
+    largest: u64,
+    list: Range<usize>,
+) -> Option<Finding> {
+    let (detector, most) = match name.kind {
+        Kind::Personal(_) => (DetectorId::PERSONAL_FIELD, 9999),
+        _ => (DetectorId::SECRET, 255),
+    };
+    let found = (count >= name.numbers_from()? && largest <= most).then_some(list)?;
+    Some(Finding::new(found, detector, Basis::Hint).structure())
+}
+
+fn basis(name: Name) -> Basis {
+    match name.kind {
+        Kind::Handle => Basis::Handle,
+        _ if name.binding > Binding::Loose => Basis::Hint,
+        Kind::Password | Kind::Pass => Basis::Sure,
+        Kind::Secret if !name.is_one_word => Basis::Sure,
+        Kind::Secret | Kind::Token | Kind::Authorization | Kind::Vault => Basis::Name,
+        _ => Basis::Hint,
+    }
+}
+
+fn is_secret(name: Name, value: &[u8]) -> bool {
+    use Binding::{Beside, Loose, Prose, Tight, Whole};
+    use Kind::{Authorization, Cookie, Inner, Maybe, Pass, Password, Secret, Session, Token};
+
+    let length = value.len();
+    let kind = match name.kind {
+        // After a colon, `password_checker` or `secrets.py` may as well head a message.
+        Password | Secret if !name.is_exact && name.binding >= Loose => Token,
+        Kind::Handle | Kind::Vault => Secret,
+        kind => kind,
+    };
+    // Most values under a vague name are too short, and need no closer look.
+    if length == 0 || length < 12 && matches!(kind, Maybe | Kind::Key | Kind::KeyPart | Session) {
+        return false;
+    }
+    let texture = Texture::of(value);
+    let is_number = value.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte));
+    let mixed = |least| length >= least && texture.is_mixed() && texture.spaces == 0;
+    let random = |least| length >= least && texture.is_random();
+    let digits = |least| length >= least && value.iter().all(u8::is_ascii_digit);
+    let fits = match (kind, name.binding) {
+        // A count, or an option's value.
+        (Password, Whole | Tight) if is_number && !name.is_exact => length >= 4,
+        (Password, Whole | Tight) => return !placeholder::is_placeholder(value),
+        (Password, Loose) if is_number => digits(3),
+        (Password | Pass, _) if is_number => digits(6),
+        (Password, Loose) => length >= 4,
+        // A compiler's passes have names such as `inline-calls`.
+        (Pass, Whole | Tight) => length >= 4 && !(texture.is_words() && value.contains(&b'-')),
+        (Password, Beside) if texture.is_words() => {
+            length >= 6 && value.iter().all(u8::is_ascii_lowercase) && !VOCABULARY.has(value)
+        }
+        (Password, Beside) => mixed(5) && !placeholder::is_field_name(value),
+        (Password, Prose) => mixed(6) && (texture.digits > 0 || texture.is_random()),
+        (Pass, Loose) if !VOCABULARY.has_all(value) => length >= 6 && texture.spaces == 0,
+        (Pass, Beside) => mixed(6) && texture.digits > 0,
+        (Kind::Pin, _) => {
+            let is_grouped = is_number && texture.digits >= 6 && value.contains(&b'-');
+            length <= 12 && (digits(4) || is_grouped)
+        }
+        (Secret | Authorization, Whole | Tight) => {
+            if is_number {
+                digits(4)
+            } else {
+                length >= 3
+            }
+        }
+        (Inner, Whole | Tight | Loose) if texture.is_words() => {
+            length >= 6 && !VOCABULARY.has_all(value)
+        }
+        (Secret | Authorization | Token | Inner | Cookie, Whole | Tight | Loose) => {
+            let is_phrase = name.binding < Loose && length >= 12 && texture.spaces == 0;
+            // The `user:password` of `auth`, whose password may hold spaces.
+            let is_login = name.binding == Whole && is_login(value);
+            (mixed(6) && (texture.digits > 0 || length >= 8))
+                || digits(6)
+                || (is_phrase && texture.letters() > 2 && !VOCABULARY.has_all(value))
+                || is_login
+        }
+        (Secret | Authorization | Token | Inner | Cookie, Beside) => random(8),
+        (Secret | Authorization | Token, Prose) => random(12),
+        (Maybe | Session, Whole | Tight | Loose | Beside) => random(12),
+        (Maybe, Prose) => random(20) && !placeholder::is_entry(value),
+        (Kind::KeyPart, Whole) => {
+            length >= 43 && texture.is_all_random() && !placeholder::is_id(value)
+        }
+        (Kind::Key, binding) => {
+            length >= if binding == Prose { 20 } else { 16 }
+                && texture.is_all_random()
+                && !placeholder::is_id(value)
+                && !placeholder::is_entry(value)
+        }
+        _ => false,
+    };
+    (fits && !is_harmless(kind, value))
+        || (texture.spaces > 0 && seed_phrase(value) == Some(length))
+}
+
+fn is_login(value: &[u8]) -> bool {
+    let user = run_end(value, 0, |byte| byte != b':' && byte != b' ');
+    matches!(value[user..], [b':', b'!'..=0xff, _, _, _, ..]) && user > 0
+}
+
+/// Whether a value refers to a secret. Only a password could be any of these things itself.
+fn is_harmless(kind: Kind, value: &[u8]) -> bool {
+    placeholder::is_placeholder(value)
+        || placeholder::is_partly_masked(value)
+        || placeholder::is_location(value)
+        || markers::find(value).next().is_some() && !Texture::of(value).is_random()
+        || kind != Kind::Password
+            && (placeholder::is_version_or_date(value)
+                || placeholder::is_constant(value)
+                || placeholder::is_resource(value))
+}
+
+/// The length of the wallet's seed phrase that `text` starts with: 12 or more plain words.
+pub(crate) fn seed_phrase(text: &[u8]) -> Option<usize> {
+    let (mut words, mut length) = (0, 0);
+    while words < 24 && (length == 0 || text.get(length - 1) == Some(&b' ')) {
+        let end =
+            run_end(&text[..text.len().min(length + 9)], length, |byte| byte.is_ascii_lowercase());
+        if !(3..=8).contains(&(end - length)) || NOT_SEED_WORDS.has(&text[length..end]) {
+            break;
+        }
+        (words, length) = (words + 1, end + 1);
+    }
+    (words >= 12).then(|| length - 1)
+}
+
+/// Whether a list or an object has `least` bytes, not counting white space.
+pub fn has_size(text: &[u8], least: usize) -> bool {
+    text.iter().filter(|byte| !byte.is_ascii_whitespace()).take(least).count() == least
+}
+
+/// The value of a whole number, in decimal or hex. Java's bytes have a sign.
+pub(crate) fn number(text: &[u8]) -> Option<u64> {
+    let text = str::from_utf8(text).ok()?;
+    match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => text.trim_start_matches('-').parse().ok(),
+    }
+}

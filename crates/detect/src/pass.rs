@@ -1,0 +1,241 @@
+//! The pipeline, top to bottom: colours, open forms, anchors, decoded copies, known values, tidying.
+
+use std::fmt;
+
+use crate::custom::CustomRules;
+use crate::dispatch::{Dispatch, Rules};
+use crate::finding::{Basis, Finding};
+use crate::registry::DetectorId;
+use crate::search::{Copies, Search};
+use crate::syntax::commands::Command;
+use crate::syntax::reader::{Mark, Reader, Suspended};
+use crate::syntax::{folded, private_key};
+use crate::text::bytes::{line_start, next_line};
+use crate::text::cursor::Budget;
+use crate::text::escapes;
+use crate::tidy;
+use crate::view::colours::{self, ESCAPE};
+use crate::view::copy::View;
+use crate::view::escaped::{self, Escaped};
+
+/// How many copies deep a text is decoded. JSON in a string of JSON on a wrapped line takes three.
+const MOST_DEPTH: usize = 6;
+
+/// How far before the new text a custom pattern may start.
+const PATTERN_REACH: usize = 512;
+
+/// What one text of a sequence leaves open for the next.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub(crate) suspended: Suspended,
+    /// A command whose arguments are the items of a list.
+    pub(crate) command: Option<Command>,
+    /// Where an echo starts that may go on, and how many more bytes it is known to have.
+    echo: Option<(Mark, usize)>,
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("open", &self.suspended.forms.len()).finish_non_exhaustive()
+    }
+}
+
+/// A part of a sequence of texts.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) text: &'a [u8],
+    /// The start of a line. What stands before it has been read, and may be looked at again.
+    pub(crate) start: usize,
+    /// Whether more is about to follow, so that a verdict may wait for it.
+    pub(crate) may_wait: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) custom: Option<&'a CustomRules>,
+    pub(crate) search: &'a Search<'a>,
+    pub(crate) budget: &'a Budget,
+    /// How many copies deep the text is.
+    pub(crate) depth: usize,
+    /// Whether it is put together from several lines already.
+    pub(crate) is_joined: bool,
+}
+
+impl Pass<'_> {
+    /// Appends the findings of `part`. Returns from where on a later part may add to them.
+    #[inline]
+    pub(crate) fn read(
+        self,
+        context: &mut Context,
+        part: Part<'_>,
+        out: &mut Vec<Finding>,
+    ) -> Option<usize> {
+        // Most texts have neither, and one search says so.
+        let has_signs = memchr::memchr2(ESCAPE, b'\\', part.text).is_some();
+        if has_signs && part.text.contains(&ESCAPE) {
+            return self.read_coloured(context, part, out);
+        }
+        self.read_plain(context, part, has_signs, out)
+    }
+
+    #[inline(never)]
+    fn read_coloured(
+        self,
+        context: &mut Context,
+        part: Part<'_>,
+        out: &mut Vec<Finding>,
+    ) -> Option<usize> {
+        let (first, (shown, links)) = (out.len(), colours::strip(part.text));
+        let plain = Part { text: &shown.text, start: shown.position(part.start), ..part };
+        let held = self.read_plain(context, plain, true, out);
+        shown.restore(out, first);
+        self.read_view(&links, out);
+        held.map(|at| if at < shown.text.len() { shown.source(at).start } else { part.text.len() })
+    }
+
+    #[inline]
+    fn read_plain(
+        self,
+        context: &mut Context,
+        part: Part<'_>,
+        has_escapes: bool,
+        out: &mut Vec<Finding>,
+    ) -> Option<usize> {
+        let (Part { text, start, .. }, first) = (part, out.len());
+        let large = self.search.copies.map(|copies| copies.large);
+        let mut reader = Reader::new(text, &self.rules.names, large, self.budget, out);
+        reader.is_joined = self.is_joined;
+        reader.resume(&mut context.suspended, start);
+        let escaped = if has_escapes { self.escaped(&reader, start) } else { Vec::new() };
+        self.run_rules(&mut reader, start, &escaped, first);
+        self.find_values(text, start, reader.out);
+        let echo = self
+            .search
+            .copies
+            .and_then(|copies| find_echoes(copies, &mut context.echo, &mut reader, start));
+        reader.pause(!part.may_wait);
+        for view in std::mem::take(&mut reader.views) {
+            self.read_view(&view, reader.out);
+        }
+        for Escaped { range, mark } in escaped {
+            let mut view = escaped::string(text, range);
+            view.is_json_string = mark == Some(b'"') || mark.is_none() && view.text.contains(&b'"');
+            self.read_view(&view, reader.out);
+        }
+        if reader.out.len() > first {
+            tidy::run(&self.rules.names, text, self.budget, reader.out, first);
+            (first..reader.out.len()).for_each(|index| {
+                let found = reader.out[index];
+                folded::read(&mut reader, found);
+            });
+        }
+        let held = reader.suspend(&mut context.suspended);
+        held.into_iter().chain(echo).min().filter(|_| part.may_wait)
+    }
+
+    /// The stretches from `start` on that hold backslash escapes.
+    #[inline(never)]
+    fn escaped(self, reader: &Reader<'_>, mut start: usize) -> Vec<Escaped> {
+        let mut escaped = Vec::new();
+        while self.depth < MOST_DEPTH
+            && let Some(length) = memchr::memchr(b'\\', &reader.text[start..])
+        {
+            let line = reader.line(start + line_start(&reader.text[start..], length));
+            escaped::find(line, &mut escaped);
+            start = next_line(reader.text, line.end());
+        }
+        escaped
+    }
+
+    /// Runs the rules on the text from `start` on, except in the strings that will be read decoded.
+    #[inline]
+    fn run_rules<'r>(
+        self,
+        reader: &mut Reader<'r>,
+        mut start: usize,
+        escaped: &[Escaped],
+        first: usize,
+    ) where
+        Self: 'r,
+    {
+        let text = reader.text;
+        let mut dispatch = Dispatch::new(self.rules, self.search.known, self.budget, reader);
+        self.budget.apart(|| {
+            for string in escaped.iter().filter(|it| it.mark.is_some()) {
+                dispatch.run(start..string.range.start);
+                private_key::in_string(dispatch.reader, string.range.clone());
+                start = string.range.end;
+            }
+            dispatch.run(start..text.len());
+        });
+        if !self.search.known.is_empty() {
+            let last = dispatch.reader.line(line_start(text, text.len()));
+            dispatch.known_at_edges(last);
+        }
+        if reader.out.len() > first && (!escaped.is_empty() || !reader.views.is_empty()) {
+            // A backslash before a user's name is a path's.
+            let is_sure = |found: &Finding| {
+                found.detector == DetectorId::HOME
+                    || found.basis != Basis::Shape && found.basis != Basis::Lookalike
+            };
+            Finding::retain(reader.out, first, |found| {
+                is_sure(found) || !escapes::is_inside(text, found.start)
+            });
+        }
+    }
+
+    /// Finds what is known by value or by a pattern of the user's.
+    #[inline]
+    fn find_values(self, text: &[u8], start: usize, out: &mut Vec<Finding>) {
+        let first = out.len();
+        self.search.known.iter().for_each(|known| known.find(&text[start..], out));
+        Finding::shift(&mut out[first..], start);
+        if let Some(custom) = self.custom {
+            let (first, from) = (out.len(), line_start(text, start.saturating_sub(PATTERN_REACH)));
+            custom.find(&text[from..], out);
+            Finding::shift(&mut out[first..], from);
+            Finding::retain(out, first, |found| found.end > start);
+        }
+    }
+
+    /// Scans a copy as a text of its own.
+    #[inline(never)]
+    fn read_view(self, view: &View, out: &mut Vec<Finding>) {
+        if self.depth < MOST_DEPTH && !view.text.is_empty() {
+            let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });
+            let inner =
+                Self { depth: self.depth + 1, is_joined: self.is_joined || view.is_joined, ..self };
+            inner.read(&mut Context::default(), part, out);
+            view.restore(out, first);
+        }
+    }
+}
+
+/// Finds the echoes from `start` on, and the rest of the `open` one. Returns where one starts that
+/// may go on.
+#[inline]
+fn find_echoes(
+    copies: Copies<'_>,
+    open: &mut Option<(Mark, usize)>,
+    reader: &mut Reader<'_>,
+    mut start: usize,
+) -> Option<usize> {
+    let text = reader.text;
+    match open.take() {
+        Some((mark, 0)) => start = reader.find(mark).unwrap_or(start),
+        Some((mark, rest)) => {
+            let (from, end) = (reader.find(mark).unwrap_or(0), start + rest);
+            start = end.min(text.len());
+            reader.out.push(Finding::payload(from..start).in_characters(text));
+            if end > start {
+                *open = Some((mark, end - start));
+                return Some(from);
+            }
+        }
+        None => {}
+    }
+    let unfinished = copies.echoes.find(text, start, copies.large, reader.out)?;
+    *open = Some((reader.mark(unfinished.start), unfinished.rest));
+    Some(unfinished.start)
+}

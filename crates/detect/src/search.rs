@@ -1,0 +1,23 @@
+//! What a scan looks for, beside what the detectors find by themselves.
+
+use crate::known::echoes::Echoes;
+use crate::known::values::KnownValues;
+
+/// What a scan looks for, beside what the detectors find by themselves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Search<'a> {
+    /// Values that have been learned.
+    pub known: &'a [&'a KnownValues],
+    /// Copies of requests and results, which are reported as
+    /// [`DetectorId::PAYLOAD`](crate::DetectorId::PAYLOAD).
+    pub copies: Option<Copies<'a>>,
+}
+
+/// How copies of requests and results are recognised.
+#[derive(Clone, Copy, Debug)]
+pub struct Copies<'a> {
+    /// The size from which a value under a name like `body`, or a repeated argument, is one.
+    pub large: usize,
+    /// The arguments of requests.
+    pub echoes: &'a Echoes,
+}

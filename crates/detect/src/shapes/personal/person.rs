@@ -1,0 +1,146 @@
+//! People's names in sentences: a known given name, a title, or an address in angle brackets.
+
+use std::ops::Range;
+
+use crate::finding::{Basis, Finding};
+use crate::judge::personal::{is_capitalised, reads_as_name};
+use crate::lexicon::dictionary::{GIVEN_NAMES, SURNAMES, VOCABULARY};
+use crate::lexicon::people::{NOT_GIVEN, PARTICLES};
+use crate::registry::DetectorId;
+use crate::text::bytes::{before, byte_at, character, is_word, run_end, run_start};
+
+/// Longer than any one name.
+const WORD_BYTES: usize = 48;
+
+/// Middle names, initials and particles.
+const MOST_WORDS: usize = 5;
+
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_alphabetic() || (0x80..0xe2).contains(&byte)
+}
+
+fn person(range: Range<usize>) -> Finding {
+    Finding::new(range, DetectorId::PERSON, Basis::Hint)
+}
+
+/// The word that starts at `at`, with the hyphens and apostrophes inside a name.
+fn word(text: &[u8], at: usize) -> Range<usize> {
+    let text = &text[..text.len().min(at + WORD_BYTES)];
+    let mut end = run_end(text, at, is_letter);
+    while end > at && matches!(byte_at(text, end), b'-' | b'\'') && is_capitalised(&text[end + 1..])
+    {
+        end = run_end(text, end + 1, is_letter);
+    }
+    at..end
+}
+
+/// The word that ends one space before `at`.
+fn word_before(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let (from, end) = (at.saturating_sub(WORD_BYTES), at.checked_sub(1)?);
+    let start = from + run_start(&text[from..], end - from, is_letter);
+    (text[end] == b' ' && start < end).then_some(start..end)
+}
+
+/// Whether a word has a capital and small letters, and stands apart from paths and code.
+fn is_name_word(text: &[u8], word: &Range<usize>) -> bool {
+    let letters = &text[word.clone()];
+    let second = character(letters, 0).and_then(|first| character(letters, first.len_utf8()));
+    let goes_on = matches!(text[word.end..], [b'.' | b'/' | b':' | b'(' | b'=', b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z', ..] | [b'0'..=b'9' | b'_' | b'=', ..]);
+    is_capitalised(letters) && second.is_some_and(|second| !second.is_uppercase()) && !goes_on
+}
+
+/// The next name from `at` on, past initials and particles.
+fn next_name(text: &[u8], mut at: usize) -> Option<Range<usize>> {
+    for _ in 0..MOST_WORDS {
+        let word = word(text, at);
+        let letters = &text[word.clone()];
+        let is_initial =
+            is_capitalised(letters) && character(letters, 0)?.len_utf8() == letters.len();
+        at = match text[word.end..] {
+            [b'.', b' ', ..] if is_initial => word.end + 2,
+            [b' ', ..] if is_initial || PARTICLES.has(letters) => word.end + 1,
+            _ => return is_name_word(text, &word).then_some(word),
+        };
+    }
+    None
+}
+
+/// The end of a name that reaches to `end` at least, and takes in the words that no log would have.
+fn whole_name(text: &[u8], mut end: usize) -> usize {
+    for _ in 0..MOST_WORDS {
+        let next = (byte_at(text, end) == b' ').then(|| next_name(text, end + 1)).flatten();
+        match next {
+            Some(next) if !VOCABULARY.has_all(&text[next.clone()]) => end = next.end,
+            _ => break,
+        }
+    }
+    end
+}
+
+/// The name whose second capital is at `at`.
+pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Finding> {
+    let mut first = word_before(text, at)?;
+    // The `van der` of `Ada van der Berg`.
+    for _ in 0..2 {
+        if text[first.start].is_ascii_lowercase() && PARTICLES.has(&text[first.clone()]) {
+            first = word_before(text, first.start)?;
+        }
+    }
+    let lead = before(text, first.start);
+    if !is_name_word(text, &first) || lead != b'-' && is_word(lead) || b"/\\.".contains(&lead) {
+        return None;
+    }
+    let second = next_name(text, at)?;
+    let (given, family) = (&text[first.clone()], &text[second.clone()]);
+    // Either word may be an ordinary one, as in "Mark Kowalczyk" and "Marta Brown", but not both.
+    let is_name = match (VOCABULARY.has(given), VOCABULARY.has_all(family)) {
+        (true, true) => false,
+        (true, false) => GIVEN_NAMES.has(given) && (SURNAMES.has(family) || !family.is_ascii()),
+        (false, true) => GIVEN_NAMES.has(given) && SURNAMES.has(family),
+        (false, false) => {
+            GIVEN_NAMES.has(given)
+                || SURNAMES.has(family)
+                || second.start > at && text[at].is_ascii_uppercase()
+        }
+    };
+    // The first half of `Jean-Luc`.
+    let half =
+        (lead == b'-').then(|| run_start(&text[..first.start - 1], first.start - 1, is_letter));
+    let start = half.filter(|&start| is_capitalised(&text[start..])).unwrap_or(first.start);
+    (is_name && !NOT_GIVEN.has(given)).then(|| person(start..whole_name(text, second.end)))
+}
+
+/// The name after the title at `title`.
+pub(in crate::shapes) fn after_title(text: &[u8], title: Range<usize>) -> Option<Finding> {
+    let name = next_name(text, title.end)?;
+    let (letters, is_title) = (
+        &text[name.clone()],
+        text[title.start].is_ascii_uppercase() && text[title.start + 1].is_ascii_lowercase(),
+    );
+    let is_known = GIVEN_NAMES.has(letters) || SURNAMES.has(letters);
+    // A file's or a function's "name is" anything.
+    let is_name = if text[title.end - 2] == b's' && !is_title {
+        GIVEN_NAMES.has(letters) && !VOCABULARY.has(letters)
+    } else {
+        is_title && (is_known || !VOCABULARY.has_all(letters))
+    };
+    is_name.then(|| person(title.end..whole_name(text, name.end)))
+}
+
+/// The name in `Ada Fenn <ada@example.org>`, given where the address starts.
+pub(in crate::shapes) fn before_address(text: &[u8], address: usize) -> Option<Finding> {
+    let lead = text[..address].strip_suffix(b" <")?;
+    let end = lead.len() - usize::from(lead.ends_with(b"\""));
+    let from = end.saturating_sub(MOST_WORDS * WORD_BYTES);
+    let words = from
+        + run_start(&text[from..], end - from, |byte| is_letter(byte) || b" .'-".contains(&byte));
+    let mut starts =
+        (words..end).filter(|&at| text[at] != b' ' && (at == words || text[at - 1] == b' '));
+    let is_first = |&at: &usize| {
+        let first = &text[word(text, at)];
+        is_capitalised(first)
+            && (GIVEN_NAMES.has(first) || !VOCABULARY.has_all(first))
+            && reads_as_name(&text[at..end])
+    };
+    starts.find(is_first).map(|start| person(start..end))
+}

@@ -1,0 +1,187 @@
+//! Lists and records in brackets: JSON, and what Python, Node, Go, Java, Ruby and Rust print.
+
+use super::key::Key;
+use super::link::Link;
+use super::margin::Prefix;
+use super::reader::{Form, Mark, Reader};
+use super::stack::Stack;
+use super::value::{self, Value};
+use crate::judge::name::{Binding, Name};
+use crate::lexicon::meaning::Payload;
+use crate::text::bytes::is_blank;
+use crate::text::cursor::Line;
+
+#[derive(Clone)]
+struct Brackets {
+    stack: Stack,
+    prefix: Prefix,
+    /// The indent of the first line.
+    indent: usize,
+    /// A key whose value is on the next line.
+    pending: Option<Name>,
+    /// Where the last line's words end, and whether they promise more, as a comma does.
+    end: Mark,
+    promises_more: bool,
+}
+
+/// Reads the member `key`, and the rest of the record that it stands in.
+pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
+    let mut brackets = Brackets::new(reader, line, Name::PLAIN);
+    let at = brackets.value(reader, line, Some(key), link);
+    if brackets.read_from(reader, line, at) {
+        brackets.prefix = Prefix::of(line, key.range.start);
+        reader.follow(brackets, line);
+    }
+}
+
+/// Reads the member `key` of a record under `outer`, as far as its line goes.
+pub(super) fn read_line(
+    reader: &mut Reader<'_>,
+    line: Line<'_>,
+    outer: Name,
+    key: Option<&Key>,
+    link: Link,
+) {
+    let mut brackets = Brackets::new(reader, line, outer);
+    let at = brackets.value(reader, line, key, link);
+    brackets.read_from(reader, line, at);
+}
+
+impl Brackets {
+    fn new(reader: &Reader<'_>, line: Line<'_>, outer: Name) -> Self {
+        Self {
+            stack: Stack::new(outer, reader.mark(line.start)),
+            prefix: Prefix::default(),
+            indent: line.blanks(line.start) - line.start,
+            pending: None,
+            end: reader.mark(line.end()),
+            promises_more: false,
+        }
+    }
+
+    /// Reads the rest of a line, and says whether the record may go on after it.
+    fn read_from(&mut self, reader: &mut Reader<'_>, line: Line<'_>, mut at: usize) -> bool {
+        loop {
+            at = line.run(at, |byte| is_blank(byte) || byte == b',' || byte == b';');
+            at = match *line.after(at) {
+                [] => break,
+                // The end of the record, or of an XML tag.
+                [b')' | b']' | b'}' | b'>', ..] | [b'/', b'>', ..] if self.stack.depth() == 0 => {
+                    return false;
+                }
+                [b')' | b']' | b'}', ..] => {
+                    self.stack.leave(reader, at + 1);
+                    at + 1
+                }
+                _ => self.entry(reader, line, at).max(at + 1),
+            };
+        }
+        let end = line.run_back(line.end(), is_blank);
+        self.end = reader.mark(end);
+        self.promises_more = self.pending.is_some()
+            || line.before(end).last().is_some_and(|last| b",([{+".contains(last));
+        self.promises_more || self.stack.depth() > 0
+    }
+
+    /// Reads the member or the item at `at`, and returns how far it has read.
+    fn entry(&mut self, reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
+        if let Some(name) = self.pending.take() {
+            return self.value(
+                reader,
+                line,
+                Some(&Key { range: at..at, name }),
+                Link::bare(Binding::Loose, at),
+            );
+        }
+        if let Some((key, link)) = Key::at(reader.names, line, at) {
+            return self.value(reader, line, Some(&key), link);
+        }
+        // A word may be a variable or a part of a sentence, unless it is a number or all of its list.
+        let end = line.run(at, |byte| byte > b' ' && !b",)]}".contains(&byte));
+        let binding = match (line.before(at).last(), line.byte(end)) {
+            _ if line.get(at..end).iter().all(u8::is_ascii_digit) => Binding::Whole,
+            (Some(b'['), b']') => Binding::Loose,
+            _ if b"([{".contains(&line[at])
+                || line.get(at..end).iter().any(|byte| b"({".contains(byte)) =>
+            {
+                Binding::Loose
+            }
+            _ => Binding::Beside,
+        };
+        self.value(reader, line, None, Link { quoted: Binding::Whole, ..Link::bare(binding, at) })
+    }
+
+    fn value(
+        &mut self,
+        reader: &mut Reader<'_>,
+        line: Line<'_>,
+        key: Option<&Key>,
+        link: Link,
+    ) -> usize {
+        let name = self.stack.name(key);
+        let value = match key {
+            Some(key) => value::of_key(reader.names, line, key, name, link),
+            None => value::at(reader.names, line, name, link, Some(b',')),
+        };
+        if let Some(key) = key {
+            reader.claim(key.range.start);
+            self.pending = (link.at == line.end()).then_some(key.name);
+        }
+        match value {
+            Value::Scalar(scalar) => {
+                self.stack.scalar(reader, key, &scalar);
+                scalar.end()
+            }
+            Value::Group(group) => {
+                // "unrecognized arguments: ['-x']" is a sentence.
+                let is_sentence = |key: &&Key| {
+                    line[group.opener] == b'['
+                        && line.byte(key.range.end) == b':'
+                        && self.stack.depth() == 0
+                        && !key.starts_line(line)
+                        && key.name.payload == Payload::IfLargeOrContainer
+                };
+                let harmless =
+                    key.filter(is_sentence).map(|key| Key { name: Name::PLAIN, ..key.clone() });
+                self.stack.enter(reader, harmless.as_ref().or(key), group);
+                group.opener + 1
+            }
+            Value::Nothing(end) => end,
+        }
+    }
+}
+
+impl Form for Brackets {
+    fn read(&mut self, reader: &mut Reader<'_>, whole: Line<'_>) -> bool {
+        let line = self.prefix.strip(whole);
+        let at = line.blanks(line.start);
+        // A record that was cut short must not take in the lines after it.
+        let is_inside = at - line.start > self.indent || b")]}".contains(&line.byte(at));
+        let is_sibling = self.promises_more
+            && at < line.end()
+            && (at > line.start
+                || b"\"'{[".contains(&line[at])
+                || self.stack.depth() == 0 && Key::at(reader.names, line, at).is_some()
+                || line.bytes().ends_with(b","));
+        if !is_inside && !is_sibling {
+            self.pause(reader);
+            return false;
+        }
+        self.stack.next_line();
+        self.read_from(reader, line, at)
+    }
+
+    fn holds(&self) -> Option<Mark> {
+        self.stack.holds()
+    }
+
+    fn has_open_name(&self) -> bool {
+        self.stack.has_open_name()
+    }
+
+    fn pause(&mut self, reader: &mut Reader<'_>) {
+        if let Some(end) = reader.find(self.end) {
+            self.stack.pause(reader, end);
+        }
+    }
+}

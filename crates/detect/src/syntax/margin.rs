@@ -1,0 +1,67 @@
+//! What a logger puts on either side of each line of a message.
+
+use crate::text::bytes::{is_blank, is_word};
+use crate::text::cursor::Line;
+
+/// The side of a box that is drawn around a message.
+pub(crate) const BORDER: &[u8] = "│".as_bytes();
+
+/// Longer than a time stamp with a level and a logger's name.
+const PREFIX_BYTES: usize = 96;
+
+/// Where the words of a line start, past blanks and borders.
+pub(crate) fn words_start(line: Line<'_>) -> usize {
+    let mut at = line.blanks(line.start);
+    while line.after(at).starts_with(BORDER) {
+        at = line.blanks(at + BORDER.len());
+    }
+    at
+}
+
+/// Where they end, before blanks, borders, and the `server.py:12` that Python's `rich` adds.
+#[inline]
+pub(crate) fn words_end(line: Line<'_>) -> usize {
+    if matches!(line.bytes(), [.., b'!'..b'0' | b':'..=b'~']) {
+        return line.end();
+    }
+    let mut end = line.run_back(line.end(), is_blank);
+    while line.before(end).ends_with(BORDER) {
+        end = line.run_back(end - BORDER.len(), is_blank);
+    }
+    let number = line.from(end.saturating_sub(8)).run_back(end, |byte| byte.is_ascii_digit());
+    if number < end && line.before(number).ends_with(b".py:") {
+        let file = line.run_back(number - ".py:".len(), is_word);
+        if line.before(file).ends_with(b" ") {
+            return line.run_back(file, is_blank);
+        }
+    }
+    end
+}
+
+/// If the line is indented, where its words start.
+pub(crate) fn indented(line: Line<'_>) -> Option<usize> {
+    let start = words_start(line);
+    (start >= line.start + 2 || line.before(start) == b"\t").then_some(start)
+}
+
+/// The start of a message's first line. A logger may repeat it on the others, with a later time.
+#[derive(Clone, Default)]
+pub(crate) struct Prefix(Vec<u8>);
+
+impl Prefix {
+    /// What stands in `line` before `at`.
+    pub(crate) fn of(line: Line<'_>, at: usize) -> Self {
+        let lead = line.up_to(at.min(line.start + PREFIX_BYTES)).bytes();
+        let is_logger =
+            lead.first().is_some_and(|first| first.is_ascii_alphanumeric() || *first == b'[');
+        Self(if is_logger { lead.into() } else { Vec::new() })
+    }
+
+    /// `line` without as many words of the prefix as it repeats.
+    pub(crate) fn strip<'a>(&self, line: Line<'a>) -> Line<'a> {
+        let is_alike = |(a, b): &(&u8, &u8)| a == b || a.is_ascii_digit() && b.is_ascii_digit();
+        let common = self.0.iter().zip(line.bytes()).take_while(is_alike).count();
+        let words = line.run_back(line.start + common, |byte| !is_blank(byte));
+        line.from(line.run_back(words, is_blank))
+    }
+}

@@ -1,0 +1,45 @@
+//! The forms in which a name and its value are written, one in each file.
+//!
+//! A form that starts at a literal of its own is listed here. One that starts at any sensitive
+//! name is listed in `pairs.rs`.
+
+mod brackets;
+pub(crate) mod commands;
+pub(crate) mod dump;
+mod extent;
+pub(crate) mod folded;
+mod indent;
+mod key;
+mod link;
+pub(crate) mod margin;
+mod markup;
+mod next_line;
+pub(crate) mod pairs;
+mod path;
+pub(crate) mod private_key;
+mod prose;
+pub(crate) mod reader;
+mod section;
+mod sql;
+mod stack;
+mod table;
+mod traceback;
+mod value;
+pub(crate) mod verbs;
+pub(crate) mod wrapped;
+
+pub(crate) const SYNTAXES: &[reader::Syntax] = &[
+    commands::SYNTAX,
+    commands::HERE_STRINGS,
+    dump::BUFFERS,
+    dump::OFFSETS,
+    path::SYNTAX,
+    private_key::SYNTAX,
+    sql::DETAILS,
+    sql::STATEMENTS,
+    verbs::BASIC,
+    verbs::CHALLENGES,
+    verbs::LOGINS,
+    verbs::PGPASS,
+    verbs::XML_RPC,
+];

@@ -1,0 +1,272 @@
+//! A name in a line, and whatever it leads to: a value, a bracket, an indent, a column.
+
+use std::ops::Range;
+
+use super::key::{self, Key, REACH};
+use super::link::{self, Link};
+use super::markup::{self, Content};
+use super::next_line::{self, Expected};
+use super::reader::Reader;
+use super::value::{self, Scalar, Value};
+use super::{brackets, indent, margin, prose, section, table, traceback};
+use crate::judge::name::{Binding, Name};
+use crate::judge::record::Record;
+use crate::lexicon::languages::may_end_in_name;
+use crate::lexicon::meaning::{Kind, Role};
+use crate::registry::DetectorId;
+use crate::text::cursor::Line;
+use crate::text::markers::MASK_OPENING;
+use crate::text::quote::{Literal, is_quote};
+
+/// The most words by which a name goes on past a space, each way.
+const MORE_WORDS: usize = 2;
+
+/// The forms that start at a name with no value beside it. Each looks at the line for itself.
+const HEADINGS: &[fn(&mut Reader<'_>, Line<'_>, &Range<usize>)] =
+    &[table::read, section::read, traceback::read];
+
+/// Reads from the name that holds `line[at]`, and returns where the next name may start.
+pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
+    let word = key::word_around(line, at);
+    if line.before(word.start).ends_with(MASK_OPENING.as_bytes()) {
+        return word.end;
+    }
+    read_named(reader, line, word)
+}
+
+/// Reads the pair whose operator is at `at`, if its name is in another script or `is_any`.
+#[inline]
+pub(crate) fn read_before(
+    reader: &mut Reader<'_>,
+    line: Line<'_>,
+    at: usize,
+    is_any: bool,
+) -> usize {
+    let near = line.from(at.saturating_sub(REACH));
+    let end = near.run_back(at, |byte| byte == b' ' || is_quote(byte));
+    if !is_any && !may_end_in_name(near.before(end)) {
+        return at;
+    }
+    let start = near
+        .run_back(end, |byte| key::is_name(byte) || !byte.is_ascii() || byte == b' ' && !is_any);
+    if start == end { at } else { read_named(reader, line, start..end) }
+}
+
+fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> usize {
+    let (line, first) = (line.up_to(margin::words_end(line).max(word.end)), reader.out.len());
+    let word = key::quoted_around(line, &word).unwrap_or(word);
+    match assigned(reader, line, &word) {
+        Some((key, link)) => member(reader, line, &key.placed(line, link), link),
+        None => unassigned(reader, line, &word),
+    }
+    // Names deep inside the value need no reading. One near its end may have its own value beyond.
+    let value = reader
+        .out
+        .get(first)
+        .filter(|found| !found.is_structure && found.name() == Some(word.clone()));
+    let is_header = value.is_some_and(|found| found.detector == DetectorId::COOKIE);
+    let value = if is_header {
+        reader.out[first..].iter().take_while(|it| it.detector == DetectorId::COOKIE).last()
+    } else {
+        value
+    };
+    value
+        .filter(|found| !reader.is_claimed(word.start) && found.end <= line.end())
+        .map_or(0, |found| found.end.saturating_sub(REACH))
+        .max(word.end)
+}
+
+/// The name around `word` and the link to its value, if an operator follows it or the next words.
+fn assigned(reader: &Reader<'_>, line: Line<'_>, word: &Range<usize>) -> Option<(Key, Link)> {
+    if let Some(link) = link::assignment(line, word.end) {
+        return Some((qualified(reader, line, word.clone()), link));
+    }
+    // A form's `address[city]=`.
+    if line.byte(word.end) == b'[' && line.byte(word.end + 1).is_ascii_alphabetic() {
+        let inner = word.end + 1..line.up_to(word.end + REACH).run(word.end + 1, key::is_name);
+        let link = link::assignment(line, inner.end)?;
+        let name =
+            reader.names.judge(line.get(word.clone())).member(reader.names.judge(line.get(inner)));
+        return Some((Key { range: word.clone(), name }, link));
+    }
+    let mut end = word.end;
+    for _ in 0..MORE_WORDS {
+        let [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'1'..=b'9', ..] = line.after(end) else { break };
+        end = key::accented_end(line.up_to(end + REACH), end + 1, |byte| {
+            byte.is_ascii_alphanumeric()
+        });
+        let spoken = match (line.before(end), line.after(end)) {
+            (_, [b' ', b'"' | b'\'', ..]) => Some(Link::quoted(Binding::Whole, end + 1)),
+            ([.., b'B', b'Y'], [b' ', ..]) => Some(Link::bare(Binding::Beside, end + 1)),
+            _ => None,
+        };
+        if let Some(link) = link::assignment(line, end).or(spoken)
+            && let Some(kind) = reader.names.exact_kind(line.get(word.start..end))
+        {
+            return Some((Key { range: word.start..end, name: Name::of(kind) }, link));
+        }
+    }
+    None
+}
+
+/// The key at `word`, which the words before it may qualify: "API key", "date of birth".
+fn qualified(reader: &Reader<'_>, line: Line<'_>, word: Range<usize>) -> Key {
+    let (mut key, mut start) = (Key::new(reader.names, line, word.clone()), word.start);
+    for _ in 0..MORE_WORDS {
+        if let [.., b'a'..=b'z' | b'A'..=b'Z', b' '] = line.before(start)
+            && !key.name.is_option
+        {
+            start = line
+                .from(start.saturating_sub(REACH))
+                .run_back(start - 1, |byte| byte.is_ascii_alphabetic() || byte == b'-');
+        }
+    }
+    if start < word.start
+        && let Some(kind) = reader.names.exact_kind(line.get(start..word.end))
+        && !matches!(kind, Kind::Key | Kind::Token | Kind::Pass)
+    {
+        key.name.kind = kind;
+    }
+    key
+}
+
+/// Reads the value of a key, and its record if that may matter.
+fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
+    let name = key.name;
+    let may_be_copy = reader.large.is_some_and(|large| name.payload_from(true, large).is_some());
+    if !name.is_sensitive() && !may_be_copy && name.role == Role::None {
+        return;
+    }
+    let is_new = !reader.is_claimed(key.range.start);
+    if indent::is_below(line, link).is_some() {
+        if is_quote(line.byte(key.range.end))
+            || line.before(link.at).trim_ascii_end().ends_with(b"=")
+        {
+            next_line::read(reader, line, name, Expected::String(Binding::Whole));
+        } else if is_new && (name.is_sensitive() || name.role == Role::Data) {
+            indent::read(reader, line, key, link);
+        }
+        return;
+    }
+    match value::of_key(reader.names, line, key, name, link) {
+        Value::Scalar(scalar) => {
+            judge(reader, line, key, link, &scalar);
+            let text = line.get(scalar.range.clone());
+            let is_number = scalar.literal.is_none() && text.len() < 4;
+            if is_new
+                && (Record::awaits(name, Some(text)) && !is_number
+                    || Record::default().note(reader.names, name, text))
+            {
+                record(reader, line, key, link);
+            }
+        }
+        Value::Group(_)
+            if is_new
+                && (name.is_sensitive()
+                    || may_be_copy
+                    || Record::awaits(name, None)
+                    || Record::takes_items(name)) =>
+        {
+            brackets::read(reader, line, key, link);
+        }
+        Value::Group(_) | Value::Nothing(_) => {}
+    }
+}
+
+fn judge(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link, scalar: &Scalar) {
+    let first = reader.out.len();
+    // A parser compares its tokens with words, and a sentence quotes them.
+    let name = match (key.name.kind, link.quoted) {
+        (Kind::Password, _) | (_, Binding::Whole | Binding::Tight) => key.name,
+        _ => key.name.bound(Binding::Beside),
+    };
+    scalar.judge(reader, name, Some(key.range.clone()));
+    if key.is_in_query(line, link) {
+        let secrets = reader.out[first..].iter_mut().filter(|it| it.detector == DetectorId::SECRET);
+        secrets.for_each(|found| found.detector = DetectorId::URL_SECRET);
+    }
+    let Some(literal) =
+        scalar.literal.as_ref().filter(|_| reader.out.len() > first && name.is_credential())
+    else {
+        return;
+    };
+    // A plan shows the old value and the new.
+    if line.has(literal.end, b" -> ")
+        && let Some(new) = Literal::at(line, literal.end + 4)
+    {
+        reader.judge_string(name, new.contents);
+    } else if let Some(expected) =
+        next_line::after_string(line, literal).filter(|_| link.quoted == Binding::Whole)
+    {
+        next_line::read(reader, line, name, expected);
+    }
+}
+
+/// Reads the record that `key` is a member of.
+fn record(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
+    let is_yaml =
+        key.starts_line(line) && line.byte(key.range.end) == b':' && !line.bytes().ends_with(b",");
+    if is_yaml {
+        indent::read(reader, line, key, link)
+    } else {
+        brackets::read(reader, line, key, link)
+    }
+}
+
+/// Reads from a name that no operator follows.
+fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
+    if let Some((key, link)) = Key::of_value(reader.names, line, word.start)
+        && key.name.role != Role::None
+        && !key.name.is_sensitive()
+    {
+        member(reader, line, &key, link);
+    }
+    HEADINGS.iter().for_each(|read| read(reader, line, word));
+    let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));
+    let key = |reader: &Reader<'_>| {
+        Some(qualified(reader, line, word.clone()))
+            .filter(|key| key.name.is_sensitive() && key.name.role != Role::Subject)
+    };
+    let expected = match (markup::content(line, word), line.after(end)) {
+        (Some(Content::At(at)), _) => {
+            let is_below = key(reader).is_some_and(|key| markup::judge(reader, line, key.name, at));
+            is_below.then_some(Expected::Element)
+        }
+        (Some(Content::Below), _) => Some(Expected::Property),
+        (_, []) if line.before(word.start).ends_with(b" name=\"") => Some(Expected::Part),
+        (_, [] | b" \\") if !is_quoted && !line.before(word.start).ends_with(b"/") => {
+            Some(Expected::Indented)
+        }
+        (_, b",") if is_quoted => Some(Expected::String(if line[word.start] == b'-' {
+            Binding::Tight
+        } else {
+            Binding::Beside
+        })),
+        _ => {
+            // A listing follows a path with a digest.
+            let spoken =
+                || prose::link(line, end).filter(|_| !line.before(word.start).ends_with(b"/"));
+            if let Some(link) = link::punctuation(line, word).or_else(spoken)
+                && let Some(key) = key(reader)
+            {
+                match value::at(reader.names, line, key.name, link, key.separator(line, link)) {
+                    Value::Scalar(scalar) => judge(reader, line, &key, link, &scalar),
+                    Value::Group(_) => brackets::read_line(
+                        reader,
+                        line.up_to(link.at + 4 * REACH),
+                        Name::PLAIN,
+                        Some(&key),
+                        link,
+                    ),
+                    Value::Nothing(_) => {}
+                }
+            }
+            None
+        }
+    };
+    if let Some(expected) = expected
+        && let Some(key) = key(reader)
+    {
+        next_line::read(reader, line, key.name, expected);
+    }
+}

@@ -1,0 +1,302 @@
+//! What stands where a link leads: a string, a word, a bracket, or source code.
+
+use std::ops::Range;
+
+use super::extent;
+use super::key::Key;
+use super::link::Link;
+use super::reader::Reader;
+use crate::finding::Finding;
+use crate::judge::headers::after_scheme;
+use crate::judge::name::{Binding, Name};
+use crate::judge::names::Names;
+use crate::judge::placeholder::{is_ordinary, is_placeholder};
+use crate::lexicon::dictionary::VOCABULARY;
+use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::text::bytes::is_word;
+use crate::text::cursor::Line;
+use crate::text::markers;
+use crate::text::quote::{Literal, is_quote};
+use crate::text::texture::Texture;
+
+/// Longer than the name of a type or a function, with its path.
+const CALLEE_BYTES: usize = 96;
+
+pub(super) enum Value {
+    Scalar(Scalar),
+    /// A list, an object, or a wrapper such as `Some("…")`.
+    Group(Group),
+    /// Source code or a message, which reaches to this place.
+    Nothing(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Scalar {
+    pub(super) range: Range<usize>,
+    pub(super) binding: Binding,
+    /// Its quotes, if it has any.
+    pub(super) literal: Option<Literal>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    pub(super) opener: usize,
+    pub(super) callee: Callee,
+    pub(super) binding: Binding,
+}
+
+/// What stands before a bracket.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Callee {
+    None,
+    /// `Some(`, `SecretStr(`, `map[`: it holds the value.
+    Type,
+    /// `getenv(`, `environ[`: its first string names what to fetch.
+    Function,
+}
+
+impl Scalar {
+    pub(super) fn end(&self) -> usize {
+        self.literal.as_ref().map_or(self.range.end, |literal| literal.end)
+    }
+
+    /// Reports it if `name` makes it sensitive, or a copy. `key` is where that name stands.
+    pub(super) fn judge(&self, reader: &mut Reader<'_>, name: Name, key: Option<Range<usize>>) {
+        let (first, range) = (reader.out.len(), self.range.clone());
+        let name = name.bound(name.binding.max(self.binding));
+        if self.literal.is_none() {
+            reader.judge(name, range);
+        } else if reader
+            .large
+            .and_then(|large| name.payload_from(false, large))
+            .is_some_and(|least| range.len() >= least)
+        {
+            reader.out.push(Finding::payload(range.clone()));
+            reader.judge_string(name, range);
+        } else {
+            reader.judge_string(name, range);
+        }
+        reader.out[first..].iter_mut().for_each(|found| found.set_name(key.clone()));
+    }
+}
+
+/// The value of `key`, whose name counts as `name`.
+pub(super) fn of_key(names: &Names, line: Line<'_>, key: &Key, name: Name, link: Link) -> Value {
+    let value = at(names, line, name, link, key.separator(line, link));
+    // In YAML and INI a password has the rest of the line, unless that reads as a sentence.
+    let is_bare = matches!(value, Value::Scalar(Scalar { literal: None, .. }) | Value::Nothing(_));
+    if is_bare
+        && name.kind == Kind::Password
+        && name.is_exact
+        && link.bare == Some(Binding::Loose)
+        && key.starts_line(line)
+    {
+        let range = link.at..extent::rest_of_line(line, link.at);
+        let text = line.get(range.clone());
+        let is_phrase = text.contains(&b' ') && !text.iter().any(|byte| b"=:,;(\"'".contains(byte));
+        let first = text.split(|&byte| byte == b' ').next().unwrap_or(text);
+        if is_phrase
+            && text.is_ascii()
+            && !is_placeholder(first)
+            && !is_ordinary(text)
+            && text.split(|&byte| byte == b' ').count() <= 6
+        {
+            return Value::Scalar(Scalar { range, binding: Binding::Whole, literal: None });
+        }
+    }
+    value
+}
+
+/// The value that `link` leads to. `separator` is what its list is known to use.
+pub(super) fn at(
+    names: &Names,
+    line: Line<'_>,
+    name: Name,
+    link: Link,
+    separator: Option<u8>,
+) -> Value {
+    if let Some(literal) = Literal::at(line, link.at) {
+        return quoted(line, literal, link.quoted);
+    }
+    let (Some(binding), start) = (link.bare, link.at) else { return Value::Nothing(link.at) };
+    if let Some(length) = markers::length(line.after(start)) {
+        return Value::Nothing(start + length);
+    }
+    let kind = match name.kind {
+        kind if name.is_sensitive() && kind != Kind::Label => kind,
+        _ if matches!(name.role, Role::Name | Role::DisplayName | Role::Subject) => {
+            Kind::Personal(Field::MaybePerson)
+        }
+        kind => kind,
+    };
+    if let Some(group) = group(line, name, start, binding, separator) {
+        return Value::Group(group);
+    }
+    if line.has(start, b"<Buffer ") {
+        let end = line.run(start, |byte| byte != b'>');
+        return Value::Scalar(Scalar {
+            range: start + "<Buffer ".len()..end,
+            binding: Binding::Whole,
+            literal: None,
+        });
+    }
+    let range = start..extent::of(line, start, kind, separator);
+    if range.is_empty()
+        || name.is_sensitive() && is_something_else(names, line, name, binding, &range)
+    {
+        return Value::Nothing(range.end);
+    }
+    Value::Scalar(Scalar { range, binding, literal: None })
+}
+
+fn quoted(line: Line<'_>, literal: Literal, binding: Binding) -> Value {
+    let inside = line.after(literal.contents.start);
+    let is_key = literal.is_closed() && line.byte(literal.end) == b':';
+    // In `input("Password: ")` and `{"msg":"password:","n":1}` the quote closes a string.
+    let is_closing = match inside {
+        [] | [b' ', b'+' | b'%' | b'.' | b'<', b' ' | b'<', ..] => true,
+        [b')' | b',' | b'}' | b']' | b';', rest @ ..] => {
+            let is_last = |byte: &u8| b" \"';,)}]".contains(byte);
+            rest.first().is_none_or(is_last)
+                && (!literal.is_closed()
+                    || is_key
+                    || inside.contains(&literal.mark)
+                        && line.get(literal.contents.clone()).contains(&literal.mark))
+        }
+        _ => false,
+    };
+    if is_closing {
+        return Value::Nothing(literal.contents.start);
+    }
+    Value::Scalar(Scalar { range: literal.contents.clone(), binding, literal: Some(literal) })
+}
+
+/// The list, object or call that starts at `start`. A password may hold brackets too.
+fn group(
+    line: Line<'_>,
+    name: Name,
+    start: usize,
+    binding: Binding,
+    separator: Option<u8>,
+) -> Option<Group> {
+    let prefixes: [&[u8]; 4] = [b"[Object: null prototype] ", b"[]", b"&", b"new "];
+    let prefix = prefixes.into_iter().find(|it| {
+        line.after(start).starts_with(it)
+            && (is_word(line.byte(start + it.len())) || line.byte(start + it.len()) == b'{')
+    });
+    let first = start + prefix.map_or(0, <[u8]>::len);
+    let near = line.up_to(first + CALLEE_BYTES);
+    let end = near.run(first, |byte| is_word(byte) || byte == b'.' || byte == b':');
+    // Node gives a size: `Uint8Array(32) [`.
+    let size = near.run(end + 1, |byte| byte.is_ascii_digit());
+    let opener = match (line.after(end), line.after(size)) {
+        ([b'(', ..], [b')', b' ', b'[' | b'{', ..]) => size + 2,
+        ([b'(' | b'[' | b'{', ..], _) => end,
+        ([b' ', b'{', ..], _) if line.byte(first).is_ascii_uppercase() => end + 1,
+        ([b'!', b'(' | b'[', ..], _) => end + 1,
+        _ => return None,
+    };
+    let word = line.get(first..end);
+    let callee = match word {
+        [] => Callee::None,
+        [b'A'..=b'Z', ..] | b"map" | b"dict" => Callee::Type,
+        _ if prefix.is_some() || line[opener] == b'{' => Callee::Type,
+        _ => Callee::Function,
+    };
+    let inside = line.after(opener + 1);
+    let is_structure =
+        inside.first().is_none_or(|&next| next == b' ' || is_quote(next)) || opener > end;
+    if !is_structure && name.is_credential() {
+        let whole = line.get(start..extent::word(line, start, separator.filter(|it| *it != b';')));
+        let is_wrapped = matches!(whole.last(), Some(b')' | b']' | b'}'))
+            || whole.iter().any(|&byte| is_quote(byte))
+            || matches!(
+                line.after(start + whole.len()),
+                [b',' | b' ', b'!'..=0xff, ..] | [b',', b' ', ..] | [b'"' | b'\'', ..]
+            ) && (word.is_empty() || line.byte(start + whole.len()) != b' ')
+                && line.up_to(start + 4 * CALLEE_BYTES).run(opener, |byte| !b")]}".contains(&byte))
+                    < line.end();
+        // ODBC puts braces around a value with punctuation.
+        let is_braced = separator == Some(b';') && line[start] == b'{';
+        let is_code = !word.first().is_some_and(u8::is_ascii_digit)
+            && !Texture::of(word).is_random()
+            && (VOCABULARY.has_all(word)
+                || callee == Callee::Function && binding > Binding::Tight
+                || word.contains(&b'.')
+                || prefix.is_some());
+        if is_braced || !is_wrapped || !is_code || word.is_empty() && is_placeholder(whole) {
+            return None;
+        }
+    }
+    let binding = if callee == Callee::Function || binding > Binding::Loose {
+        Binding::Beside
+    } else {
+        Binding::Whole
+    };
+    Some(Group { opener, callee, binding })
+}
+
+/// Whether a value without quotes is rather the next pair, a variable, a type or a message.
+fn is_something_else(
+    names: &Names,
+    line: Line<'_>,
+    name: Name,
+    binding: Binding,
+    value: &Range<usize>,
+) -> bool {
+    let (whole, rest) = (line.get(value.clone()), line.after(value.end));
+    if name.kind == Kind::Cookie && whole.contains(&b'=')
+        || after_scheme(name.kind, whole).is_some()
+    {
+        return false;
+    }
+    if binding > Binding::Tight && extent::is_next_pair(line, value.start) {
+        let end = line.run(value.start, is_word);
+        let is_padding = matches!(line.after(end), [b'='] | [b'=', b'=' | ..=b' ', ..]);
+        return !is_padding && Texture::of(line.get(value.start..end)).is_words();
+    }
+    let word = whole.strip_prefix(b"&").or(whole.strip_prefix(b"*")).unwrap_or(whole);
+    // Words in another script, with no digit or symbol: a message, as a rule.
+    if word.first().is_some_and(|first| !first.is_ascii()) {
+        return binding > Binding::Tight && name.is_credential() && Texture::of(word).is_words();
+    }
+    let is_identifier =
+        word.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"_:".contains(&first))
+            && word.iter().all(|&byte| is_word(byte) || b".:<>".contains(&byte));
+    // Only a path such as `config.s3.secret` is spared in spite of a digit.
+    let is_dotted = word.contains(&b'.');
+    let has_digit = !is_dotted && !word.contains(&b':') && word.iter().any(u8::is_ascii_digit);
+    let texture = Texture::of(word);
+    if !is_identifier || has_digit || texture.is_random() {
+        return false;
+    }
+    // A usage line has `--password FILE`.
+    let is_argument = matches!(rest, [b',' | b')', ..]);
+    let is_usage = name.is_option
+        && VOCABULARY.has_all(word)
+        && (!word.iter().any(u8::is_ascii_lowercase)
+            || line[value.start - 1] == b' '
+            || names.judge(word).kind == name.kind);
+    let is_path = is_dotted
+        && (word.starts_with(b"self.")
+            || word.starts_with(b"this.")
+            || texture.is_words() && (is_argument || binding > Binding::Tight));
+    let is_type = word.windows(2).any(|pair| pair == b"::")
+        || word.contains(&b'<') && VOCABULARY.has_all(word);
+    let is_variable =
+        (is_dotted || texture.is_words() && (is_argument || binding > Binding::Tight)) && {
+            let other = names.judge(word);
+            (other.is_credential() || other.kind == name.kind) && VOCABULARY.has_all(word)
+        };
+    let next = line.blanks(value.end);
+    let goes_on = rest.starts_with(b":")
+        || next > value.end
+            && (is_word(line.byte(next)) || b"'\"[(/".contains(&line.byte(next)))
+            && !matches!(line.after(line.run(next, is_word)), [b'=' | b':', ..]);
+    let is_message = binding > Binding::Tight
+        && goes_on
+        && name.is_credential()
+        && texture.is_words()
+        && (name.kind != Kind::Password || VOCABULARY.has_all(word));
+    is_usage || is_path || is_type || is_variable || is_message
+}
