@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use mcp_hush_detect::{KnownValues, Scanner};
+use mcp_hush_detect::{KnownValues, Scanner, Search, ValueKind};
 use mcp_hush_fuzz::SECRET;
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::default);
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (before, after) = FORMS[usize::from(*form) % FORMS.len()];
     let text =
         [noise, b" ", before.as_bytes(), SECRET.as_bytes(), after.as_bytes(), noise].concat();
-    let (mut findings, mut known) = (Vec::new(), KnownValues::recent());
+    let (mut findings, mut known) = (Vec::new(), KnownValues::recent(8));
     SCANNER.scan(&text, &[], &mut findings);
     let start = noise.len() + 1 + before.len();
     let is_covered = |at: usize| findings.iter().any(|it| (it.start..it.end).contains(&at));
@@ -33,8 +33,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     SCANNER.scan_value(
         SCANNER.name(noise),
         noise,
-        mcp_hush_detect::ValueKind::String,
-        &[&known],
+        ValueKind::String,
+        &Search { known: &[&known], copies: None },
         &mut Vec::new(),
     );
     SCANNER.scan(&text, &[&known], &mut findings);

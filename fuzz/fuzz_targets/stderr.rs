@@ -11,14 +11,14 @@ use mcp_hush_fuzz::{assert_gone, engine, plant};
 static ENGINE: LazyLock<Engine> = LazyLock::new(engine);
 
 fn filter(text: &[u8], chunk_bytes: usize, pause: Duration) -> Vec<u8> {
-    let (connection, mut filter) = (Connection::new(Position::Between), TextFilter::default());
+    let (mut connection, mut filter) = (Connection::new(Position::Between), TextFilter::default());
     let (mut now, mut out) = (Instant::now(), Vec::new());
     for chunk in text.chunks(chunk_bytes) {
-        filter.push(&ENGINE, &connection, chunk, now, &mut out);
+        filter.push(&ENGINE, &mut connection, chunk, now, &mut out);
         now += pause;
-        filter.tick(&ENGINE, &connection, now, &mut out);
+        filter.tick(&ENGINE, &mut connection, now, &mut out);
     }
-    filter.finish(&ENGINE, &connection, now, &mut out);
+    filter.finish(&ENGINE, &mut connection, now, &mut out);
     out
 }
 
@@ -34,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     {
         let out = filter(&text, chunk_bytes, Duration::from_secs(seconds));
         assert_gone(&out);
-        assert_eq!(lines(&out), lines(&text));
+        // A list or a payload that is masked as one may take its line breaks with it.
+        assert!(lines(&out) <= lines(&text));
     }
 });
