@@ -74,6 +74,17 @@ fn an_entry_never_covers_a_logger_or_an_event_that_was_not_seen() {
 }
 
 #[test]
+fn frequent_unknown_words_are_suggested_and_not_allowed() {
+    let usual = log(json!("zorblat started for ada@example.org")).repeat(3);
+    let draft = learn(usual + &log(json!("quuxified started"))).exits(0);
+    let draft = draft.never_says("quuxified").never_says("example").never_says("redacted").stdout;
+    let frame = log(json!("zorblat started quuxified"));
+    assert_eq!(under(&draft, &frame), "zorblat started quuxified");
+    let reviewed = draft.replace("# words:", "words:").replace("\n#   ", "\n  ");
+    assert_eq!(under(&reviewed, &frame), "zorblat started [REDACTED:word]");
+}
+
+#[test]
 fn captures_are_read_as_people_save_them() {
     let frame = log(json!({"event": "sync", "rows": 3}));
     let (plain, line) = (learn(&frame).exits(0).stdout, frame.trim_end());

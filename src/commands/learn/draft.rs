@@ -16,7 +16,7 @@ const MAX_NAME_BYTES: usize = 64;
 
 const HEADER: &str = "\
 # Drafted by `mcp-hush learn`. Remove every field that you don't need or that can hold free text:
-# a kept field is still masked, but no detector finds a name in prose.
+# a kept field is still masked, but no detector finds everything in prose.
 version: 1
 fields:
   otherwise: omit

@@ -1,6 +1,7 @@
 //! `mcp-hush learn`
 
 mod draft;
+mod words;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use crate::capture::Capture;
 use crate::table::counted;
 use crate::{input, terminal};
 use draft::Draft;
+use words::UnknownWords;
 
 const METHOD: &str = "notifications/message";
 /// The draft must cover every field, so nothing is cut. Depth stays as the sidecar has it.
@@ -36,6 +38,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let detectors = policy.scanner().detectors().iter();
     let credentials = detectors.filter(|detector| detector.group == Group::Credentials);
     let mut draft = Draft::new(credentials.map(|detector| detector.id.to_string()));
+    let mut words = UnknownWords::default();
     let max_bytes = policy.frame_bytes() as u64;
     let mut capture = Capture::new(policy);
 
@@ -53,7 +56,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
             }
         }
         for log in logs {
-            draft.add(log.logger.as_deref(), &serde_json::from_str(&log.data).unwrap_or_default());
+            let data = serde_json::from_str(&log.data).unwrap_or_default();
+            draft.add(log.logger.as_deref(), &data);
+            words.add(&data);
         }
         Ok(())
     })?;
@@ -81,7 +86,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
             "some fields were left out: their names look like data, or there are too many",
         );
     }
-    io::stdout().write_all(draft.to_string().as_bytes())?;
+    write!(io::stdout(), "{draft}{words}")?;
     Ok(ExitCode::SUCCESS)
 }
 
