@@ -5,7 +5,7 @@ use mcp_hush_core::{Change, Channel, Event, Reason};
 use parking_lot::Mutex;
 
 /// A server chooses its keys, and so its paths. Past this many rows new paths are summed as `*`,
-/// which leaves only as many more as there are channels and causes.
+/// which leaves only as many more as there are channels, causes and sources.
 const MAX_ROWS: usize = 256;
 /// Enough to find a field by.
 const MAX_PATH_BYTES: usize = 200;
@@ -30,15 +30,27 @@ pub(crate) struct Row {
     pub(crate) channel: String,
     pub(crate) action: String,
     pub(crate) cause: String,
+    /// Where a known value came from.
+    pub(crate) source: String,
     pub(crate) path: String,
     pub(crate) count: u64,
 }
 
 impl Tally {
+    /// Counts it under its channel, its change and `path`.
     pub(crate) fn add(&self, event: &Event<'_>, path: &str) {
+        self.add_from(event, "", path);
+    }
+
+    /// Counts it under its own path and source too.
+    pub(crate) fn add_in_full(&self, event: &Event<'_>) {
+        self.add_from(event, event.source.unwrap_or_default(), event.path);
+    }
+
+    fn add_from(&self, event: &Event<'_>, source: &str, path: &str) {
         let mut counts = self.0.lock();
         let (Change::Dropped(reason), "") = (event.change, path) else {
-            return counts.add(event.channel, event.change, path, 1);
+            return counts.add(event.channel, event.change, source, path, 1);
         };
         match &mut counts.streak {
             Some((kind, count)) if *kind == (event.channel, reason) => *count += 1,
@@ -63,11 +75,11 @@ impl Tally {
 }
 
 impl Counts {
-    fn add(&mut self, channel: Channel, change: Change<'_>, path: &str, count: u64) {
-        let path = &path[..path.floor_char_boundary(MAX_PATH_BYTES)];
+    fn add(&mut self, channel: Channel, change: Change<'_>, source: &str, path: &str, count: u64) {
+        let [source, path] = [source, path].map(|it| &it[..it.floor_char_boundary(MAX_PATH_BYTES)]);
         let Self { rows, key, .. } = self;
         key.clear();
-        for part in [channel.name(), change.verb(), change.cause()] {
+        for part in [channel.name(), change.verb(), change.cause(), source] {
             key.push_str(part);
             key.push_str(SEPARATOR);
         }
@@ -84,7 +96,7 @@ impl Counts {
     /// Gives the rows, now complete.
     fn end_streak(&mut self) -> &mut HashMap<Box<str>, u64> {
         if let Some(((channel, reason), count)) = self.streak.take() {
-            self.add(channel, Change::Dropped(reason), "", count);
+            self.add(channel, Change::Dropped(reason), "", "", count);
         }
         &mut self.rows
     }
@@ -92,9 +104,10 @@ impl Counts {
 
 fn sorted(counts: HashMap<Box<str>, u64>) -> Vec<Row> {
     let rows = counts.into_iter().map(|(key, count)| {
-        let mut parts = key.splitn(4, SEPARATOR);
-        let [channel, action, cause, path] = [(); 4].map(|()| parts.next().unwrap_or("").into());
-        Row { channel, action, cause, path, count }
+        let mut parts = key.splitn(5, SEPARATOR);
+        let [channel, action, cause, source, path] =
+            [(); 5].map(|()| parts.next().unwrap_or("").into());
+        Row { channel, action, cause, source, path, count }
     });
     let mut rows: Vec<Row> = rows.collect();
     rows.sort();

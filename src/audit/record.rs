@@ -56,6 +56,9 @@ pub(super) enum Body {
         action: String,
         /// The detector or the reason.
         cause: String,
+        /// The variable, option or file that a known value came from.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        source: String,
         #[serde(default, skip_serializing_if = "String::is_empty")]
         path: String,
         count: u64,

@@ -88,7 +88,7 @@ impl Audit {
     }
 
     pub(crate) fn record(&self, event: &Event<'_>) {
-        self.tally.add(event, event.path);
+        self.tally.add_in_full(event);
     }
 
     pub(crate) fn policy_changed(&self, policy: &Policy) {
@@ -164,8 +164,8 @@ impl Writer {
     }
 
     fn push_counts(&mut self, counts: Vec<Row>) {
-        for Row { channel, action, cause, path, count } in counts {
-            self.push(Body::Change { channel, action, cause, path, count });
+        for Row { channel, action, cause, source, path, count } in counts {
+            self.push(Body::Change { channel, action, cause, source, path, count });
         }
     }
 

@@ -226,3 +226,13 @@ fn a_run_under_another_policy_is_named_and_can_fail_the_report() {
     report(&[]).exits(0).says("note  1 run under another policy than company.yaml");
     report(&["--require-policy", "--policy", "own.yaml"]).exits(0);
 }
+
+#[test]
+fn a_known_value_is_recorded_under_its_variable() {
+    let (home, secret) = (Home::new(), "Maple!Torch77");
+    let mut command = home.command(&["--audit", "audit.jsonl", "--", "cat"]);
+    Outcome::of(command.env("FEED_API_KEY", secret), log(json!(["saw", secret]))).exits(0);
+    let report = home.run(&["report", "audit.jsonl"]).exits(0);
+    assert!(report.has_row(&["cat", "FEED_API_KEY", "1"]), "{}", report.stdout);
+    assert!(!home.read("audit.jsonl").contains("Torch"));
+}

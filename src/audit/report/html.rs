@@ -12,6 +12,8 @@ const MAX_ROWS: usize = 2000;
 const LABELS: usize = 4;
 /// A table with more columns takes the page's whole width, and has no room for bars.
 const NARROW_COLUMNS: usize = 4;
+/// A name or a time up to this long stays on one line.
+const SHORT_BYTES: usize = 24;
 
 impl Report {
     pub(crate) fn html(&self) -> String {
@@ -142,7 +144,10 @@ fn section(table: &Table, is_wide: bool) -> Markup {
 /// A table's cell. A count gets a bar behind it, if its column has a `largest` to scale by.
 fn data(cell: &Cell, largest: Option<u64>) -> Markup {
     match cell.count() {
-        None => html! { td { (cell.shown()) } },
+        None => {
+            let text = cell.shown();
+            html! { td.long[text.len() > SHORT_BYTES] { (text) } }
+        }
         Some(0) => html! { td.count.zero { "0" } },
         Some(count) => {
             let bar = largest.map(|largest| format!("--share:{}", share(count, largest)));

@@ -62,6 +62,8 @@ pub(super) struct Sums {
     pub(super) detectors: Breakdown<1>,
     /// By server, channel, path and detector.
     pub(super) places: Breakdown<4>,
+    /// By server, and the variable, option or file of a known value.
+    pub(super) sources: Breakdown<2>,
     /// By action, reason and mode.
     pub(super) reasons: Breakdown<3>,
     pub(super) timeline: Timeline,
@@ -96,7 +98,7 @@ impl Sums {
             }
             Body::Policy { traffic, .. } => sum.heard = u64::from(*traffic),
             Body::End { .. } => sum.ended = 1,
-            Body::Change { channel, action, cause, path, count } => {
+            Body::Change { channel, action, cause, source, path, count } => {
                 if action == "masked" {
                     if group.rules.mode == "monitor" {
                         sum.monitored = *count;
@@ -105,6 +107,9 @@ impl Sums {
                     }
                     self.detectors.add([cause], &sum);
                     self.places.add([&group.server, channel, path, cause], &sum);
+                    if !source.is_empty() {
+                        self.sources.add([&group.server, source], &sum);
+                    }
                 } else {
                     sum.other = *count;
                     self.reasons.add([action, cause, &group.rules.mode], &sum);

@@ -76,6 +76,7 @@ impl Report {
             sums.detectors.ranked("By detector", ["Detector"], found),
             sums.channels.ranked("By channel", ["Channel"], &[found, &[OTHER]].concat()),
             sums.reasons.ranked("Other changes", ["Change", "Reason", "Mode"], &[COUNT]),
+            sums.sources.ranked("Secrets that servers printed", ["Server", "Source"], found),
             sums.places.ranked("Where the findings were", place, found),
         ];
         cut(&mut tables, limit);
