@@ -58,31 +58,38 @@ pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
     text(open_with_bar(path)?)
 }
 
-/// Unpacks gzip. Text that is marked as UTF-16 arrives as UTF-8.
-pub(crate) fn text<'a>(mut bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
+/// The bytes [`unpacked`]. Text that is marked as UTF-16 arrives as UTF-8.
+pub(crate) fn text<'a>(bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
+    // PowerShell saves output as UTF-16, in which no detector would see anything.
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked(bytes)?))
+}
+
+/// The bytes as they are, unless they are gzip.
+pub(crate) fn unpacked<'a>(mut bytes: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     let mut start = Vec::new();
     (&mut bytes).take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
     let is_gzip = start == GZIP_MAGIC;
     let bytes = io::Cursor::new(start).chain(bytes);
-    let bytes: Box<dyn Read> =
-        if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-    // PowerShell saves output as UTF-16, in which no detector would see anything.
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes))
+    Ok(if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) })
 }
 
-/// The bar is drawn only on a terminal.
 fn open_with_bar(path: &Path) -> io::Result<Box<dyn Read>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }
     let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    if length < LONG_FILE_BYTES {
-        return Ok(Box::new(file));
+    Ok(Box::new(progress_bar("reading", file.metadata()?.len()).wrap_read(file)))
+}
+
+/// It is drawn only on a terminal, and goes when it is dropped.
+pub(crate) fn progress_bar(task: &'static str, bytes: u64) -> ProgressBar {
+    if bytes < LONG_FILE_BYTES {
+        return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left");
-    let bar = ProgressBar::new(length).with_style(style.map_err(io::Error::other)?);
-    Ok(Box::new(bar.with_finish(ProgressFinish::AndClear).wrap_read(file)))
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {bytes} of {total_bytes}, {eta} left");
+    let bar = ProgressBar::new(bytes).with_style(style.expect("the template is valid"));
+    bar.with_message(task).with_finish(ProgressFinish::AndClear)
 }
 
 impl std::fmt::Display for Place<'_> {

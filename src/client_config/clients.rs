@@ -11,6 +11,8 @@ pub(super) struct Client {
     pub(super) extensions: &'static [&'static str],
     pub(super) lists: &'static [List],
     pub(super) shapes: &'static [Shape],
+    /// Files and folders in which it keeps what its servers print.
+    pub(super) logs: &'static [&'static str],
 }
 
 /// The keys that lead to a list of servers, with `/` between them and `*` for a project's name.
@@ -36,6 +38,7 @@ const USUAL: Client = Client {
     extensions: &[],
     lists: &[List::Own("mcpServers")],
     shapes: &[COMMAND],
+    logs: &[],
 };
 
 const COMMAND: Shape = Shape { within: None, program: "command" };
@@ -51,6 +54,11 @@ pub(super) const CLIENTS: &[Client] = &[
             "$APP/Claude/Claude Extensions/*/manifest.json",
             "$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/Claude Extensions/*/manifest.json",
         ],
+        logs: &[
+            "~/Library/Logs/Claude/mcp*",
+            "$APP/Claude/logs/mcp*",
+            "$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/logs/mcp*",
+        ],
         ..USUAL
     },
     Client {
@@ -59,12 +67,19 @@ pub(super) const CLIENTS: &[Client] = &[
         project: &[".mcp.json"],
         // A plugin's file has its servers at the top.
         lists: &[List::Own("mcpServers"), List::Own("projects/*/mcpServers"), List::Mixed("")],
+        logs: &[
+            "$CACHE/claude-cli-nodejs/*/mcp-logs-*",
+            "$LOCALAPPDATA/claude-cli-nodejs/Cache/*/mcp-logs-*",
+            "~/.claude/debug",
+            "$CLAUDE_CONFIG_DIR/debug",
+        ],
         ..USUAL
     },
     Client {
         name: "Cursor",
         user: &["~/.cursor/mcp.json"],
         project: &[".cursor/mcp.json"],
+        logs: &["$APP/Cursor/logs"],
         ..USUAL
     },
     Client {
@@ -77,6 +92,7 @@ pub(super) const CLIENTS: &[Client] = &[
         ],
         project: &[".vscode/mcp.json"],
         lists: &[List::Own("servers"), List::Own("mcp/servers"), List::Own("settings/mcp/servers")],
+        logs: &["$APP/Code/logs", "$APP/Code - Insiders/logs"],
         ..USUAL
     },
     Client {
@@ -96,6 +112,7 @@ pub(super) const CLIENTS: &[Client] = &[
         user: &["~/.codex/config.toml", "$CODEX_HOME/config.toml"],
         project: &[".codex/config.toml"],
         lists: &[List::Own("mcp_servers")],
+        logs: &["~/.codex/log", "$CODEX_HOME/log"],
         ..USUAL
     },
     Client {
@@ -124,6 +141,7 @@ pub(super) const CLIENTS: &[Client] = &[
         ],
         project: &["opencode.json", "opencode.jsonc"],
         lists: &[List::Mixed("mcp"), List::Own("mcp/servers")],
+        logs: &["~/.local/share/opencode/log", "$XDG_DATA_HOME/opencode/log"],
         ..USUAL
     },
     Client {
@@ -135,15 +153,26 @@ pub(super) const CLIENTS: &[Client] = &[
         ],
         lists: &[List::Mixed("extensions")],
         shapes: &[Shape { within: None, program: "cmd" }],
+        logs: &[
+            "~/.local/state/goose/logs",
+            "$XDG_STATE_HOME/goose/logs",
+            "$APPDATA/Block/goose/data/logs",
+        ],
         ..USUAL
     },
     Client {
         name: "Continue",
         user: &["~/.continue/config.yaml"],
         project: &[".continue/mcpServers/*.yaml"],
+        logs: &["~/.continue/logs"],
         ..USUAL
     },
-    Client { name: "Copilot CLI", user: &["~/.copilot/mcp-config.json"], ..USUAL },
+    Client {
+        name: "Copilot CLI",
+        user: &["~/.copilot/mcp-config.json"],
+        logs: &["~/.copilot/logs"],
+        ..USUAL
+    },
     Client {
         name: "Kiro",
         user: &["~/.kiro/settings/mcp.json"],

@@ -20,7 +20,7 @@ mod tree;
 pub(crate) use entry::{Call, Entry};
 pub(crate) use environment::ClientEnvironment;
 pub(crate) use file::ConfigFile;
-pub(crate) use places::Place;
+pub(crate) use places::{Place, logs};
 pub(crate) use plan::{Goal, Options, Outcome};
 pub(crate) use program::BARE_NAME;
 pub(crate) use project::work_tree;

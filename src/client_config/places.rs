@@ -40,6 +40,11 @@ impl fmt::Display for Place {
     }
 }
 
+/// The files and folders in which clients keep their servers' logs.
+pub(crate) fn logs() -> Vec<PathBuf> {
+    find(|client| client.logs.to_vec()).into_iter().map(|place| place.path).collect()
+}
+
 /// The folder in which a client starts the servers of this file. Nothing for a user-level file.
 pub(super) fn project_root(file: &Path) -> Option<PathBuf> {
     let identity = fs::canonicalize(file).ok();

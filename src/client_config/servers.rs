@@ -17,6 +17,7 @@ pub(crate) struct Server<'a> {
     /// The project that it belongs to, in a file that has several.
     pub(crate) project: Option<&'a str>,
     pub(crate) kind: Kind<'a>,
+    node: &'a Node,
 }
 
 pub(crate) enum Kind<'a> {
@@ -38,14 +39,19 @@ impl Server<'_> {
     pub(crate) fn words(&self) -> Vec<&str> {
         if let Kind::Local(entry) = &self.kind { entry.words() } else { Vec::new() }
     }
+
+    /// Calls `each` with the name and the value of every variable, header and other setting.
+    pub(crate) fn for_each_setting(&self, mut each: impl FnMut(&str, &str)) {
+        self.node.for_each_text("", &mut each);
+    }
 }
 
 /// Nothing if the file has no list of servers, not even an empty one.
 pub(super) fn find<'a>(root: &'a Node, source: &'a str) -> Result<Option<Vec<Server<'a>>>> {
-    if root.get("server").and_then(|server| server.get("mcp_config")).is_some() {
+    if let Some(node) = root.get("server").and_then(|server| server.get("mcp_config")) {
         let name = root.get("name").and_then(Node::text).unwrap_or("extension");
         let kind = Kind::Hidden(Obstacle::Extension);
-        return Ok(Some(vec![Server { name, project: None, kind }]));
+        return Ok(Some(vec![Server { name, project: None, kind, node }]));
     }
     let (mut servers, mut has_list, mut done) = (Vec::new(), false, Vec::new());
     for list in CLIENTS.iter().flat_map(|client| client.lists) {
@@ -64,7 +70,7 @@ pub(super) fn find<'a>(root: &'a Node, source: &'a str) -> Result<Option<Vec<Ser
             has_list |= matches!(list, List::Own(_)) || !entries.is_empty();
             for (name, node) in entries {
                 let kind = kind(node, source).with_context(|| format!("server `{name}`"))?;
-                servers.extend(kind.map(|kind| Server { name, project, kind }));
+                servers.extend(kind.map(|kind| Server { name, project, kind, node }));
             }
         }
     }

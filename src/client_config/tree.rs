@@ -49,4 +49,11 @@ impl Node {
     pub(super) fn get(&self, key: &str) -> Option<&Node> {
         self.member(key).map(|member| &member.node)
     }
+
+    /// Calls `each` with every text in it, and the key that is nearest above that.
+    pub(super) fn for_each_text(&self, key: &str, each: &mut impl FnMut(&str, &str)) {
+        self.text().into_iter().for_each(|text| each(key, text));
+        self.items().iter().for_each(|item| item.for_each_text(key, each));
+        self.members().iter().for_each(|member| member.node.for_each_text(&member.key, each));
+    }
 }

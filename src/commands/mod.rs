@@ -6,6 +6,7 @@ pub(crate) mod demo;
 pub(crate) mod filter;
 pub(crate) mod learn;
 pub(crate) mod report;
+pub(crate) mod scan;
 pub(crate) mod schema;
 pub(crate) mod status;
 pub(crate) mod verify;
@@ -33,6 +34,8 @@ pub(crate) enum Tool {
     Unwrap(wrap::Target),
     /// List every client's servers, and whether each is guarded
     Status(status::Args),
+    /// List the credentials in logs that are already on disk, and mask them
+    Scan(scan::Args),
     /// Summarise audit files, and check that they are intact
     Report(report::Args),
     /// Print the JSON Schema of a policy file, for editors
@@ -52,6 +55,7 @@ impl Tool {
             Self::Wrap(args) => wrap::wrap(&args),
             Self::Unwrap(args) => wrap::unwrap(&args),
             Self::Status(args) => status::run(&args),
+            Self::Scan(args) => scan::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Schema => schema::run(),
             Self::Completions(args) => completions::run(&args),

@@ -22,9 +22,9 @@ mod lifecycle;
 mod live;
 #[cfg(unix)]
 mod managed;
-#[cfg(unix)]
 mod packed;
 mod report;
+mod scan;
 #[cfg(unix)]
 mod session;
 #[cfg(unix)]

@@ -1,0 +1,122 @@
+//! The three readings of the logs: to gather credentials, to count their copies, and to mask them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use indicatif::ProgressBar;
+use parking_lot::Mutex;
+
+use super::detect::{Detection, Sighting};
+use super::files::LogFile;
+use super::fix::Fixer;
+use super::ledger::Position;
+use super::mask;
+use crate::input;
+
+/// What went wrong, by the file's index.
+pub(super) type Failures = BTreeMap<usize, io::Error>;
+
+/// Calls `each` with every credential in the files, from all cores and in no order.
+pub(super) fn read(
+    task: &'static str,
+    files: &[LogFile],
+    detection: &Detection,
+    each: impl Fn(Sighting, Position) + Sync,
+) -> Failures {
+    let bar = input::progress_bar(task, files.iter().map(|file| file.length).sum());
+    let parts = (0..).zip(files).flat_map(|(index, file)| file.parts().map(move |it| (index, it)));
+    in_parallel(&parts.collect::<Vec<_>>(), |index, part| {
+        read_part(&files[index], part, detection, &bar, |it, offset| each(it, (index, offset)))
+    })
+}
+
+/// A credential belongs to the part in which it starts.
+fn read_part(
+    file: &LogFile,
+    part: &Range<u64>,
+    detection: &Detection,
+    bar: &ProgressBar,
+    mut each: impl FnMut(Sighting, u64),
+) -> io::Result<()> {
+    let (text, start) = file.text(part, |bytes| bar.wrap_read(bytes))?;
+    detection.sightings(text, start, file.encoding, |sighting, offset| {
+        if part.contains(&offset) {
+            each(sighting, offset);
+        }
+    })
+}
+
+/// Masks every credential in the files with these indexes.
+pub(super) fn fix(files: &[LogFile], indexes: &BTreeSet<usize>, detection: &Detection) -> Failures {
+    let bar = input::progress_bar("masking", indexes.iter().map(|&at| files[at].length).sum());
+    // Whole files, so that no reader sees what another has half overwritten.
+    let wholes: Vec<_> = indexes.iter().map(|&index| (index, 0..u64::MAX)).collect();
+    in_parallel(&wholes, |index, whole| fix_file(&files[index], whole, detection, &bar))
+}
+
+fn fix_file(
+    file: &LogFile,
+    whole: &Range<u64>,
+    detection: &Detection,
+    bar: &ProgressBar,
+) -> io::Result<()> {
+    if !file.may_be_fixed {
+        return Err(io::Error::other("its path doesn't say that it is a log; name it to fix it"));
+    }
+    let (mut fixer, encoding) = (Fixer::open(file)?, file.encoding);
+    let (text, start) = file.text(whole, |bytes| bar.wrap_read(bytes))?;
+    detection.hits(text, start, encoding, |hit| {
+        let range = mask::whole_escapes(hit.text, hit.range.clone());
+        let offset = hit.offset + encoding.width(&hit.text[hit.range.start..range.start]);
+        let old = &hit.text[range];
+        let new = mask::mask(hit, (encoding.width(old) / encoding.unit()) as usize);
+        fixer.overwrite(offset, &encoding.encode(old), &encoding.encode(new.as_bytes()))
+    })?;
+    fixer.finish()
+}
+
+fn in_parallel(
+    parts: &[(usize, Range<u64>)],
+    work: impl Fn(usize, &Range<u64>) -> io::Result<()> + Sync,
+) -> Failures {
+    let (next, failures) = (AtomicUsize::new(0), Mutex::new(Failures::new()));
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        for _ in 0..cores.min(parts.len()) {
+            scope.spawn(|| {
+                while let Some((file, part)) = parts.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    if let Err(error) = work(*file, part) {
+                        failures.lock().insert(*file, error);
+                    }
+                }
+            });
+        }
+    });
+    failures.into_inner()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::files::Listing;
+    use super::*;
+
+    #[test]
+    fn a_credential_counts_once_wherever_two_parts_meet() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = "started\npassword=Maple!Torch77\nended\n";
+        std::fs::write(&file, text).unwrap();
+        let (file, detection) =
+            (&Listing::of(&[file.path().into()]).files[0], Detection::default());
+        for cut in 0..text.len() as u64 {
+            let mut found = Vec::new();
+            for part in [0..cut, cut..u64::MAX] {
+                let each = |it: Sighting, offset| found.push((it.value, offset));
+                read_part(file, &part, &detection, &ProgressBar::hidden(), each).unwrap();
+            }
+            assert_eq!(found, [(b"Maple!Torch77".to_vec(), 17)]);
+        }
+    }
+}
