@@ -21,9 +21,9 @@ fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
 /// A folder with the files that the docs assume, or make on the way.
 fn home() -> Home {
     let home = Home::new();
-    home.write("hush.key", "k");
+    home.write(".mcp-hush/hush.key", "k");
     home.write("allowlist.yaml", "");
-    home.write("policy.yaml", "mask: {hash_key: {file: hush.key}}\naudit: {file: audit.jsonl}");
+    home.write("policy.yaml", "mask: {hash_key: {file: ~/.mcp-hush/hush.key}}");
     home.write(".mcp.json", r#"{"mcpServers": {"a": {"command": "server"}}}"#);
     home.write("capture.jsonl", crate::rig::log(serde_json::json!({"event": "sync"})));
     home
@@ -49,13 +49,16 @@ fn every_policy_loads_and_passes_its_tests() {
 #[cfg(unix)]
 fn every_command_that_needs_no_server_succeeds() {
     let (home, mut commands) = (home(), 0);
-    home.run(&["--policy", "policy.yaml", "--", "true"]).exits(0);
+    for audit in ["audit.jsonl", ".mcp-hush/audit.jsonl", "laptops/ada/audit.jsonl"] {
+        home.run(&["--policy", "policy.yaml", "--audit", audit, "--", "true"]).exits(0);
+    }
+    home.run(&["wrap", ".mcp.json"]).exits(0);
     for (page, text) in pages() {
         let lines =
             ["sh", "console"].into_iter().flat_map(|it| blocks(&text, it)).flat_map(str::lines);
         for line in lines.filter_map(|line| line.trim_start_matches("$ ").strip_prefix("mcp-hush "))
         {
-            let line = line.split(['#', '>']).next().unwrap();
+            let line = line.split(['#', '>']).next().unwrap().replace("~/", "");
             let is_synopsis = line.contains(['[', '…', '*']);
             if !is_synopsis && !line.contains("-- ") {
                 let outcome = home.run(&line.split_whitespace().collect::<Vec<_>>());
