@@ -18,7 +18,13 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "mcp-hush"
-TEXTS = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"]
+# By their names in a package. pyproject.toml lists the wheel's.
+TEXTS = {
+    "README.md": "README.md",
+    "LICENSE-APACHE": "LICENSE-APACHE",
+    "LICENSE-MIT": "LICENSE-MIT",
+    "NOTICE-WORD-LISTS.md": "crates/detect/lexicon/README.md",
+}
 
 # By the start of a Rust target and a word in it: the names that Node.js has for a platform.
 CPUS = {"x86_64": "x64", "aarch64": "arm64"}
@@ -48,8 +54,8 @@ def manifest() -> dict[str, Any]:
 
 def folder_with_texts(folder: Path) -> Path:
     folder.mkdir()
-    for text in TEXTS:
-        shutil.copy(ROOT / text, folder)
+    for name, source in TEXTS.items():
+        shutil.copy(ROOT / source, folder / name)
     return folder
 
 

@@ -16,7 +16,8 @@ from pathlib import Path
 import pytest
 
 DIST = Path(os.environ["DIST"]).resolve()
-INTEROP = Path(__file__).resolve().parent.parent / "tests" / "interop"
+ROOT = Path(__file__).resolve().parent.parent
+INTEROP = ROOT / "tests" / "interop"
 IS_WINDOWS = sys.platform == "win32"
 PATIENCE = 30
 RUST = ("cargo", "rustc", "rustup")
@@ -195,6 +196,14 @@ def test_a_server_does_not_outlive_a_killed(start, victim):
     client = start(under=parent if victim == "client" else ())
     client.process.kill()
     wait_for_exit(client.server)
+
+
+@pytest.mark.parametrize("package", sorted(DIST.iterdir()), ids=lambda package: package.name)
+def test_a_package_holds_the_licences_and_the_word_lists_notice(package, tmp_path):
+    shutil.unpack_archive(package, tmp_path, "zip" if package.suffix == ".whl" else None)
+    held = {file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+    for notice in ("LICENSE-APACHE", "LICENSE-MIT", "crates/detect/lexicon/README.md"):
+        assert (ROOT / notice).read_bytes() in held, notice
 
 
 def test_the_launcher_names_a_missing_platform_package(tmp_path):
