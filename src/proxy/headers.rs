@@ -1,7 +1,7 @@
 //! The few headers that a proxy must read or change.
 
 use http::header::{CONNECTION, HOST, LOCATION, ORIGIN};
-use http::{HeaderMap, HeaderName, HeaderValue};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Request};
 
 use crate::origin::Origin;
 
@@ -43,6 +43,13 @@ pub(super) fn is_local(headers: &HeaderMap) -> bool {
         })
     };
     is_loopback(HOST, "http://") && is_loopback(ORIGIN, "")
+}
+
+/// Whether a request only listens, so that an event stream in reply has no end of its own.
+pub(super) fn listens<B>(request: &Request<B>) -> bool {
+    static MCP_METHOD: HeaderName = HeaderName::from_static("mcp-method");
+    request.method() == Method::GET
+        || request.headers().get(&MCP_METHOD).is_some_and(|method| method == "subscriptions/listen")
 }
 
 /// Whether an `Accept` or a `Content-Type` names an event stream.

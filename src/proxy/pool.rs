@@ -6,7 +6,7 @@
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -44,6 +44,26 @@ impl Connection {
     fn drive(&mut self, cx: &mut Context<'_>) {
         self.driver.take_if(|driver| Pin::new(driver).poll(cx).is_ready());
     }
+
+    /// Polls a reply or its body, which only driving can make ready. The task's waker is given out
+    /// only if it must wait: hyper's channels would wake it for what it is about to take anyway.
+    fn poll<T>(
+        &mut self,
+        cx: &mut Context<'_>,
+        mut outcome: impl FnMut(&mut Context<'_>) -> Poll<T>,
+    ) -> Poll<T> {
+        self.drive(&mut unwoken());
+        let polled = outcome(&mut unwoken());
+        if polled.is_ready() {
+            return polled;
+        }
+        self.drive(cx);
+        outcome(&mut unwoken())
+    }
+}
+
+fn unwoken() -> Context<'static> {
+    Context::from_waker(Waker::noop())
 }
 
 pub(super) struct Pool {
@@ -69,27 +89,24 @@ impl Pool {
         self: &Arc<Self>,
         request: Request<Outgoing>,
     ) -> Result<Response<PooledBody>, Failure> {
-        let mut connection = match poll_fn(|cx| Poll::Ready(self.take_idle(cx))).await {
+        let mut connection = match self.take_idle() {
             Some(connection) => connection,
             // Boxed, so that the future of every other request stays small.
             None => Box::pin(self.connect()).await.map_err(Failure::Connect)?,
         };
         let mut reply = pin!(connection.sender.send_request(request));
-        let reply = poll_fn(|cx| {
-            connection.drive(cx);
-            reply.as_mut().poll(cx)
-        });
+        let reply = poll_fn(|cx| connection.poll(cx, |cx| reply.as_mut().poll(cx)));
         let reply = reply.await.map_err(Failure::Exchange)?;
         let (connection, pool) = (Some(connection), self.clone());
         Ok(reply.map(|inner| PooledBody { inner, has_ended: false, connection, pool }))
     }
 
-    fn take_idle(&self, cx: &mut Context<'_>) -> Option<Box<Connection>> {
+    fn take_idle(&self) -> Option<Box<Connection>> {
         loop {
             let (_, mut connection) =
                 self.idle.lock().pop().filter(|(since, _)| since.elapsed() < IDLE_TIME)?;
             // This notices that the upstream has closed it, or has sent what nobody asked for.
-            connection.drive(cx);
+            connection.drive(&mut unwoken());
             if connection.sender.is_ready() {
                 return Some(connection);
             }
@@ -123,12 +140,13 @@ impl Body for PooledBody {
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
     ) -> Poll<Option<hyper::Result<Frame<Bytes>>>> {
-        let mut polled = Pin::new(&mut self.inner).poll_frame(cx);
-        if let Some(connection) = self.connection.as_mut().filter(|_| polled.is_pending()) {
-            connection.drive(cx);
-            polled = Pin::new(&mut self.inner).poll_frame(cx);
-        }
-        self.has_ended = matches!(polled, Poll::Ready(None));
+        let Self { inner, connection, has_ended, .. } = &mut *self;
+        let mut frame = |cx: &mut Context<'_>| Pin::new(&mut *inner).poll_frame(cx);
+        let polled = match (frame(&mut unwoken()), connection) {
+            (Poll::Pending, Some(connection)) => connection.poll(cx, frame),
+            (polled, _) => polled,
+        };
+        *has_ended = matches!(polled, Poll::Ready(None));
         polled
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use http::header::CONTENT_TYPE;
-use http::{Method, Request, Response};
+use http::{Request, Response};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -176,11 +176,7 @@ impl Worker {
     async fn converse(&self, stream: &mut TcpStream) {
         let Self { layer, route, pool, stopping, .. } = self;
         let answer = |request: Request<Incoming>| async move {
-            let listens = request.method() == Method::GET
-                || request
-                    .headers()
-                    .get("mcp-method")
-                    .is_some_and(|it| it == "subscriptions/listen");
+            let listens = headers::listens(&request);
             let forward =
                 |request| async { Ok::<_, Infallible>(route.forward(request, pool).await) };
             let (head, body) =

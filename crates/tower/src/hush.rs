@@ -14,7 +14,8 @@ type StderrSink = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
 /// A policy and the secrets known to this process. Clones are cheap, and share both.
 ///
-/// It starts out knowing the secrets in the process's environment and on its command line.
+/// It starts out knowing the secrets in the process's environment, on its command line, in `.env`,
+/// and in the files that those name.
 ///
 /// ```
 /// use mcp_hush_tower::{Hush, Policy, System};
@@ -70,7 +71,9 @@ impl Hush {
 
     /// Masks `value` from now on, in every connection, also encoded or in pieces.
     ///
-    /// Returns `false`, and does nothing, for a value under 8 bytes, a path, or a common default.
+    /// Returns `false`, and does nothing, for a value that ordinary text has too: a common word, a
+    /// path, a placeholder, or under 8 bytes of only letters or only digits. A value of 4 to 7 bytes
+    /// is found only as a whole word. The latest 4,096 values are kept.
     pub fn add_secret(&self, value: impl AsRef<[u8]>) -> bool {
         self.0.engine.write().learn(value.as_ref())
     }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::headers;
 use crate::all_clients::Header;
 
-/// The headers in one generation of the cache. An index is up to 150 times the size of its text.
+/// The headers in one generation of the cache. An index is many times the size of its text.
 const GENERATION_BYTES: usize = 128 * 1024;
 /// A shorter header counts as this long. It is quick to index again, and its index isn't small.
 const LEAST_BYTES: usize = 512;

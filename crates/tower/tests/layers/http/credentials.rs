@@ -28,6 +28,7 @@ async fn a_credential_in_a_header_is_masked_for_its_client_alone() {
     for (name, value, secret) in [
         ("authorization", format!("Bearer {SECRET}"), SECRET),
         ("authorization", format!("Bearer {long}"), &long[900..940]),
+        ("authorization", ["Basic ", "YWRhOnBsdW0t", "b3JjaGFyZC03Nw=="].concat(), SECRET),
         ("x-api-key", SECRET.into(), SECRET),
         ("mcp-auth-token", short.clone(), &short),
         ("cookie", format!("theme=dark; sid={short}"), &short),
