@@ -20,11 +20,12 @@ use tokio::time::{Instant, sleep, timeout};
 use tower::{Layer, Service};
 
 use super::bodies::Download;
+use super::connection::BUFFER_BYTES;
 use super::connector::Connector;
 use super::forward::Route;
 use super::headers;
 use super::listener::Listener;
-use super::pool::{BUFFER_BYTES, Pool};
+use super::pool::Pool;
 
 /// How long requests get to finish at the end. Kubernetes kills after 30 s.
 const DRAIN_TIME: Duration = Duration::from_secs(20);
