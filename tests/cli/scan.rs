@@ -1,5 +1,6 @@
 use std::fs::{self, OpenOptions};
 use std::io::Write;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -117,7 +118,7 @@ fn a_client_that_appends_meanwhile_loses_no_line() {
     home.write("a.log", format!("using {}\n", token()).repeat(3000));
     let mut client = OpenOptions::new().append(true).open(home.path("a.log")).unwrap();
     let mut scan = home.command(&["scan", "a.log", "--fix"]);
-    let mut scan = scan.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut scan = scan.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let mut appended = 0;
     loop {
         let has_ended = scan.try_wait().unwrap().is_some();
@@ -179,6 +180,20 @@ fn a_credential_between_two_parts_of_a_long_file_counts_once() {
     home.write("a.log", padding + &format!("using {}\n", token()).repeat(5));
     let outcome = home.run(&["scan", "a.log", "a.log", "--json"]).exits(1);
     assert_eq!(rows(&outcome), json!([["github_token", null, 5]]));
+}
+
+#[test]
+#[ignore = "slow without optimisation; run it with --release"]
+fn credentials_past_the_limit_share_a_row_and_are_fixed_all_the_same() {
+    let home = Home::new();
+    let lines = (0..50_020).map(|n| format!("using {}{}\n", &token()[..4], noise(n, 36)));
+    home.write("a.log", lines.collect::<String>());
+    let outcome = home.run(&["scan", "a.log", "--json", "--fix"]).exits(0);
+    let rows = rows(&outcome);
+    let counts: Vec<u64> = rows.as_array().unwrap().iter().flat_map(|it| it[2].as_u64()).collect();
+    assert_eq!((counts.len(), counts.iter().sum()), (50_001, 50_020));
+    assert!(outcome.stdout.contains(r#""truncated": true"#));
+    assert!(!home.read("a.log").contains(&token()[..4]));
 }
 
 #[cfg(target_os = "linux")]
