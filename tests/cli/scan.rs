@@ -100,6 +100,7 @@ fn json_stays_json_at_any_depth() {
         "url": format!("https://app:{}@example.org/", noise(4, 12)),
         "headers": {"Authorization": format!("Bearer {}", noise(5, 30))},
         "note": format!("line\n{}\n", token()),
+        "db_password": 482,
         "kept": 7,
     });
     let line = json!({"top": secrets, "text": secrets.to_string()}).to_string();
@@ -109,6 +110,22 @@ fn json_stays_json_at_any_depth() {
     assert_eq!(json!([outer["top"]["kept"], inner["kept"]]), json!([7, 7]));
     for secret in ["48151623", "Torch77", &noise(4, 12), &noise(5, 30), &token()] {
         assert!(!text.contains(secret), "{text}");
+    }
+}
+
+#[test]
+fn a_credential_on_several_lines_leaves_as_many() {
+    let key = ["-----BEGIN", "-----END"].map(|fence| format!("{fence} PRIVATE KEY-----"));
+    let key = [&*key[0], &noise(7, 64), &noise(8, 64), &key[1]].join("\n");
+    let json = json!({"password": [114, 190, 17, 201, 98, 45, 77, 3], "tokens": 5, "key": key});
+    for text in [format!("{json:#}"), format!("{key}\nnext\n").replace('\n', "\r\n")] {
+        let after = String::from_utf8(fixed(&text)).unwrap();
+        let breaks =
+            |text: &str| text.match_indices(['\r', '\n']).map(|it| it.0).collect::<Vec<_>>();
+        assert_eq!(breaks(&after), breaks(&text), "{after}");
+        assert!(!after.contains(&noise(8, 64)[..8]) && !after.contains("190"), "{after}");
+        let is_json = |text: &str| text.parse::<Value>().is_ok();
+        assert_eq!(is_json(&after), is_json(&text), "{after}");
     }
 }
 

@@ -13,7 +13,7 @@ use super::detect::{Detection, Sighting};
 use super::files::LogFile;
 use super::fix::Fixer;
 use super::ledger::Position;
-use super::mask;
+use super::mask::mask;
 use crate::input;
 
 /// What went wrong, by the file's index.
@@ -69,10 +69,9 @@ fn fix_file(
     let (mut fixer, encoding) = (Fixer::open(file)?, file.encoding);
     let (text, start) = file.text(whole, |bytes| bar.wrap_read(bytes))?;
     detection.hits(text, start, encoding, |hit| {
-        let range = mask::whole_escapes(hit.text, hit.range.clone());
+        let (range, new) = mask(hit, encoding);
         let offset = hit.offset + encoding.width(&hit.text[hit.range.start..range.start]);
         let old = &hit.text[range];
-        let new = mask::mask(hit, (encoding.width(old) / encoding.unit()) as usize);
         fixer.overwrite(offset, &encoding.encode(old), &encoding.encode(new.as_bytes()))
     })?;
     fixer.finish()
