@@ -70,8 +70,22 @@ fn it_fails_when_the_policy_lets_a_finding_pass() {
     for policy in ["channels: {stderr: off}", "mode: monitor", "mask: {actions: {ip: off}}"] {
         let home = Home::new();
         home.write("open.yaml", policy);
-        verify(&home, &["--policy", "open.yaml"], "").exits(1).says("passed the policy.");
+        verify(&home, &["--policy", "open.yaml"], "").exits(1).says("still leaks");
     }
+}
+
+#[test]
+fn stderr_is_ok_only_under_the_policys_own_rules() {
+    let home = Home::new();
+    let run = |channels: &str, line: &str| {
+        let rule = r"mask: {custom: [{id: badge, pattern: 'EMP-\d+'}]}";
+        home.write("own.yaml", format!("{rule}\nchannels: {{stderr: {channels}}}"));
+        let server = CARELESS.replace("key $FEED_API_KEY", line);
+        home.run(&["verify", "--policy", "own.yaml", "--", "sh", "-c", &server])
+    };
+    run("all", "saw EMP-42").exits(0).says("No leak was found").never_says("channels.stderr");
+    run("credentials", "saw EMP-42").exits(1).says("still leaks 1 value");
+    run("off", "up").exits(0).says("untested: channels.stderr isn't `all`");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn call(scene: usize, wrapped: bool) -> anyhow::Result<Vec<Seen>> {
     let own = std::env::current_exe()?;
     let mut command = Command::new(&own);
     if wrapped {
-        command.arg("--").arg(&own);
+        command.args(["--policy", "default", "--"]).arg(&own);
     }
     command.args(["demo", "--serve"]).env(scenes::KEY_VARIABLE, scenes::KEY);
     let mut server =

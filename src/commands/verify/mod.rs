@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use mcp_hush_core::{Engine, Policy};
 use mcp_hush_tower::System;
 
+use crate::active_policy::choose;
 use crate::audit::VERIFY_NAME;
 use crate::sidecar;
 use calls::Call;
@@ -30,11 +31,11 @@ const DETECT_ONLY: &str = "{payloads: {omit: false}, limits: {items: 1000000, de
   mcp-hush verify -- npx -y some-mcp-server
   mcp-hush verify --policy policy.yaml --call 'search={"query": "oak"}' -- uvx some-mcp-server
 
-It fails if something passes the policy that the default policy would mask."#)]
+It fails if something passes the policy that its own detectors or the built-in ones find."#)]
 pub(crate) struct Args {
-    /// The preset or policy file for the wrapped run
-    #[arg(long, value_name = "P", default_value = "default")]
-    policy: PathBuf,
+    /// The preset or policy file for the wrapped run [default: the managed policy, or `default`]
+    #[arg(long, value_name = "P")]
+    policy: Option<PathBuf>,
     /// Call this tool, ten times in all, also with made-up secrets and an oversized argument
     #[arg(long = "call", value_name = "TOOL=JSON")]
     calls: Vec<String>,
@@ -53,10 +54,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     // Parsed here, since clap's complaint would quote the arguments, which may hold a secret.
     let calls: Vec<Call> = args.calls.iter().map(|call| call.parse()).collect::<Result<_>>()?;
-    let policy = Policy::load(&args.policy, &System)?;
+    let chosen = || choose(args.policy.as_deref(), &System).map(|choice| choice.policy);
+    let policy = chosen()?;
     let timeout = Duration::from_secs(args.timeout.into());
     let observe = |command: Command| {
-        let mut engine = Engine::new(Policy::from_yaml(DETECT_ONLY, &())?);
+        let mut engine =
+            Engine::new(Policy::from_yaml(DETECT_ONLY, &())?.with_detectors_of(chosen()?));
         System.teach(&mut engine);
         probe::probe(command, Observer::new(engine), &calls, timeout)
     };
@@ -66,8 +69,12 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let mut wrapped = Command::new(std::env::current_exe()?);
     // Under the server's own name, the made-up secrets would count against it in an audit.
     wrapped.args(["--name", VERIFY_NAME]);
-    wrapped.arg("--policy").arg(&args.policy).arg("--").args(&args.server);
-    let wrapped = observe(wrapped).context("behind the sidecar")?;
+    if let Some(policy) = &args.policy {
+        wrapped.arg("--policy").arg(policy);
+    }
+    wrapped.arg("--").args(&args.server);
+    let mut wrapped = observe(wrapped).context("behind the sidecar")?;
+    wrapped.is_stderr_exempt = !policy.governs_stderr();
 
     let mut out = anstream::stdout().lock();
     if args.json {

@@ -1,4 +1,4 @@
-//! Reads a server's output with the default policy, and keeps counts of what it finds.
+//! Reads a server's output with every detector on, and keeps counts of what it finds.
 
 use std::collections::BTreeMap;
 use std::sync::mpsc;
@@ -18,6 +18,8 @@ pub(super) struct Observed {
     pub(super) lowest_level: Option<Level>,
     /// For each level, the logs below it that came while it was in force.
     pub(super) below_level: [u64; Level::ALL.len()],
+    /// Whether the policy keeps some of its rules off standard error.
+    pub(super) is_stderr_exempt: bool,
     pub(super) stray_lines: u64,
     pub(super) invalid_logs: u64,
     /// The bytes of the largest log's `data`.

@@ -16,9 +16,13 @@ pub(super) fn table(bare: &Observed, wrapped: &Observed, out: &mut impl Write) -
     Table { title: "Logging rules".into(), headings, rows: rows.collect() }.print(out)?;
     match wrapped.leak_count() {
         0 => {
-            writeln!(out, "\n{GOOD}Nothing passed the policy that the default would mask.{GOOD:#}")
+            writeln!(out, "\n{GOOD}No leak was found in the wrapped server's output.{GOOD:#}")
         }
-        leaks => writeln!(out, "\n{BAD}{} passed the policy.{BAD:#}", counted(leaks, "finding")),
+        leaks => writeln!(
+            out,
+            "\n{BAD}The wrapped server still leaks {}.{BAD:#}",
+            counted(leaks, "value")
+        ),
     }
 }
 

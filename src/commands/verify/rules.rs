@@ -126,5 +126,11 @@ fn size(seen: &Observed) -> Judgement {
 fn leaks(seen: &Observed, channel: Channel) -> Judgement {
     let leaks = seen.leaks.iter().filter(|((found_in, _), _)| *found_in == channel.name());
     let leaks: Vec<String> = leaks.map(|((_, id), count)| format!("{count} {id}")).collect();
-    if leaks.is_empty() { Judgement::pass() } else { Judgement::fail(leaks.join(", ")) }
+    match channel {
+        _ if !leaks.is_empty() => Judgement::fail(leaks.join(", ")),
+        Channel::Stderr if seen.is_stderr_exempt => {
+            Judgement::untested("channels.stderr isn't `all`")
+        }
+        _ => Judgement::pass(),
+    }
 }

@@ -6,6 +6,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::sidecar::platform;
+
 /// The TypeScript client closes the connection at this length. The rest counts as further lines.
 const MAX_LINE_BYTES: u64 = 10 << 20;
 /// A server that floods waits for the examination, and so fills no memory.
@@ -67,7 +69,7 @@ impl Drop for Server {
             rustix::process::Pid::from_child(&self.child),
             rustix::process::Signal::KILL,
         );
-        let _ = self.child.kill();
+        platform::kill(self.child.id());
         let _ = self.child.wait();
     }
 }

@@ -120,6 +120,7 @@ impl Policy {
 
     /// The JSON Schema of a policy file.
     #[cfg(feature = "schema")]
+    #[doc(hidden)]
     pub fn json_schema() -> serde_json::Value {
         schemars::generate::SchemaSettings::draft07()
             .into_generator()
@@ -170,6 +171,20 @@ impl Policy {
         self.enforcing()
     }
 
+    /// The same policy, which also looks for what `other` adds: its patterns, names and sources.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_detectors_of(self, other: Self) -> Self {
+        let Masking { mut actions, except, key, .. } = self.masking;
+        actions.extend(other.masking.actions.iter().skip(actions.len()).map(
+            |action| match action {
+                Action::Off => Action::Off,
+                _ => Action::Replace,
+            },
+        ));
+        Self { masking: Masking { actions, except, key, ..other.masking }, ..self }
+    }
+
     /// Whether changes are made or only recorded.
     pub fn mode(&self) -> Mode {
         self.mode
@@ -178,6 +193,11 @@ impl Policy {
     /// Whether `channels.stderr` has anything masked.
     pub fn masks_stderr(&self) -> bool {
         self.channels.stderr != Scope::Off
+    }
+
+    /// Whether all of the policy's rules apply to standard error.
+    pub fn governs_stderr(&self) -> bool {
+        self.channels.stderr == Scope::All
     }
 
     /// The most bytes that one frame may have.
@@ -196,6 +216,7 @@ impl Policy {
     }
 
     /// The scanner, with this policy's custom rules and names.
+    #[doc(hidden)]
     pub fn scanner(&self) -> &mcp_hush_detect::Scanner {
         &self.masking.scanner
     }
