@@ -58,6 +58,12 @@ impl Rules {
             Prefixes::new(shapes.chain(fixed).chain(names.triggers().map(|it| (it, Tag::Name))));
         Self { reads_every_name: names.lacks_triggers(), names, prefixes, level: Level::new() }
     }
+
+    /// Whether no built-in rule could match in `text`, as holds for many strings of a structured log.
+    #[inline]
+    pub(crate) fn pass_over(&self, text: &[u8]) -> bool {
+        anchor::is_plain(self.level, text)
+    }
 }
 
 /// The rules at work on one text.
@@ -68,6 +74,7 @@ pub(crate) struct Dispatch<'a, 'r> {
     pub(crate) reader: &'r mut Reader<'a>,
     /// Where the stretch starts that the vector pass is reading.
     base: usize,
+    after_newline: usize,
     /// The latest anchor, and its line.
     anchor: usize,
     line: Line<'a>,
@@ -95,14 +102,16 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         known: &'a [&'a KnownValues],
         budget: &'a Budget,
         reader: &'r mut Reader<'a>,
+        start: usize,
     ) -> Self {
-        let line = Line::new(&[], 0, budget);
+        let line = Line::rest(&[], 0, budget);
         Self {
             rules,
             known,
             budget,
             reader,
             base: 0,
+            after_newline: start,
             line,
             anchor: 0,
             read: Progress::default(),
@@ -208,30 +217,35 @@ impl<'a, 'r> Dispatch<'a, 'r> {
 
     fn newline(&mut self, at: usize) {
         let text = self.reader.text;
-        let may_go_on = wrapped::may_go_on(text, at);
-        if !may_go_on && self.known.is_empty() {
-            return;
-        }
         let end = at - usize::from(text[..at].ends_with(b"\r"));
-        let line = self.reader.line(line_start(text, end));
-        let budget = self.budget;
-        budget.apart(|| {
-            if may_go_on {
-                wrapped::read(self.reader, line);
-            }
-            self.known_at_edges(line);
-        });
+        let start = std::mem::replace(&mut self.after_newline, at + 1);
+        find_at_edges(self.known, &text[..end], start.min(end), self.reader.out);
+        if wrapped::may_go_on(text, at) {
+            let line = self.reader.line(line_start(text, end));
+            self.budget.apart(|| wrapped::read(self.reader, line));
+        }
     }
 
-    pub(crate) fn known_at_edges(&mut self, line: Line<'_>) {
-        for known in self.known {
-            known.find_at_edges(
-                &line,
-                margin::words_start(line),
-                margin::words_end(line),
-                self.reader.out,
-            );
-        }
+    /// Reads the end of the last line, which no newline announces.
+    #[inline]
+    pub(crate) fn finish(self) {
+        find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
+    }
+}
+
+/// Appends the pieces of known values at either end of the line `text[start..]`.
+#[inline]
+pub(crate) fn find_at_edges(
+    known: &[&KnownValues],
+    text: &[u8],
+    start: usize,
+    out: &mut Vec<Finding>,
+) {
+    if !known.is_empty() {
+        let budget = Budget::default();
+        let line = Line::rest(text, start, &budget);
+        let (start, end) = (margin::words_start(line), margin::words_end(line));
+        known.iter().for_each(|known| known.find_at_edges(text, start, end, out));
     }
 }
 

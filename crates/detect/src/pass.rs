@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::custom::CustomRules;
-use crate::dispatch::{Dispatch, Rules};
+use crate::dispatch::{Dispatch, Rules, find_at_edges};
 use crate::finding::{Basis, Finding};
 use crate::registry::DetectorId;
 use crate::search::{Copies, Search};
@@ -71,9 +71,35 @@ impl Pass<'_> {
         part: Part<'_>,
         out: &mut Vec<Finding>,
     ) -> Option<usize> {
+        let first = out.len();
+        if context.suspended.forms.is_empty() && context.echo.is_none() && self.is_plain(part) {
+            self.find_values(part.text, 0, out);
+            find_at_edges(self.search.known, part.text, 0, out);
+            if out.len() == first {
+                return None;
+            }
+            out.truncate(first);
+        }
+        self.read_in_full(context, part, out)
+    }
+
+    /// Whether only a known value or a pattern of the user's could be in `part`.
+    #[inline]
+    fn is_plain(self, part: Part<'_>) -> bool {
+        let may_be_echo = self.search.copies.is_some_and(|it| part.text.len() >= it.large);
+        part.start == 0 && !part.may_wait && !may_be_echo && self.rules.pass_over(part.text)
+    }
+
+    #[inline(never)]
+    fn read_in_full(
+        self,
+        context: &mut Context,
+        part: Part<'_>,
+        out: &mut Vec<Finding>,
+    ) -> Option<usize> {
         // Most texts have neither, and one search says so.
         let has_signs = memchr::memchr2(ESCAPE, b'\\', part.text).is_some();
-        if has_signs && part.text.contains(&ESCAPE) {
+        if has_signs && memchr::memchr(ESCAPE, part.text).is_some() {
             return self.read_coloured(context, part, out);
         }
         self.read_plain(context, part, has_signs, out)
@@ -115,7 +141,7 @@ impl Pass<'_> {
             .copies
             .and_then(|copies| find_echoes(copies, &mut context.echo, &mut reader, start));
         reader.pause(!part.may_wait);
-        for view in std::mem::take(&mut reader.views) {
+        while let Some(view) = reader.views.pop() {
             self.read_view(&view, reader.out);
         }
         for Escaped { range, mark } in escaped {
@@ -160,7 +186,7 @@ impl Pass<'_> {
         Self: 'r,
     {
         let text = reader.text;
-        let mut dispatch = Dispatch::new(self.rules, self.search.known, self.budget, reader);
+        let mut dispatch = Dispatch::new(self.rules, self.search.known, self.budget, reader, start);
         self.budget.apart(|| {
             for string in escaped.iter().filter(|it| it.mark.is_some()) {
                 dispatch.run(start..string.range.start);
@@ -169,10 +195,7 @@ impl Pass<'_> {
             }
             dispatch.run(start..text.len());
         });
-        if !self.search.known.is_empty() {
-            let last = dispatch.reader.line(line_start(text, text.len()));
-            dispatch.known_at_edges(last);
-        }
+        dispatch.finish();
         if reader.out.len() > first && (!escaped.is_empty() || !reader.views.is_empty()) {
             // A backslash before a user's name is a path's.
             let is_sure = |found: &Finding| {

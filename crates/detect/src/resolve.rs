@@ -11,7 +11,9 @@ pub fn resolve<R: Ord>(findings: &mut Vec<Finding>, rank: impl Fn(&Finding) -> R
     if findings.len() < 2 {
         return;
     }
-    findings.sort_unstable_by_key(|found| (found.start, specificity(found), found.detector));
+    // They come in a few long runs that are in order, which the stable sort merges.
+    let order = |found: &Finding| (specificity(found), found.detector);
+    findings.sort_by(|a, b| a.start.cmp(&b.start).then_with(|| order(a).cmp(&order(b))));
     // What was seen before is named as it was then, if that detector finds it again.
     let key = |found: &Finding| {
         let is_masked = found.detector != DetectorId::PAYLOAD;

@@ -6,6 +6,7 @@ use crate::dispatch::Rules;
 use crate::finding::Finding;
 use crate::judge::name::Name;
 use crate::judge::names::Names;
+use crate::judge::placeholder::is_ordinary;
 use crate::judge::record::Record;
 use crate::judge::table;
 use crate::known::values::KnownValues;
@@ -78,6 +79,11 @@ impl Scanner {
             return Name::PLAIN;
         }
         self.rules.names.judge(key)
+    }
+
+    /// Whether `text` is only words of the vocabulary, and so holds nothing that output has taught.
+    pub fn is_ordinary(&self, text: &[u8]) -> bool {
+        is_ordinary(text)
     }
 
     /// Has `record` take note of a member with a string or a number, or of a string in its list.

@@ -163,13 +163,16 @@ impl TextStream {
         if flow == Flow::Overdue || word == length {
             return word;
         }
+        let lead = self.buffer[..word].trim_ascii_end();
+        let follows_bearer =
+            lead.last_chunk::<6>().is_some_and(|it| it.eq_ignore_ascii_case(b"bearer"));
         // If the word would be masked were it to go on, it waits.
         let would_be_masked = CONTINUATIONS
             .iter()
             .flat_map(|more| self.try_reading(scanner, search, more).0)
             .filter(|found| {
                 let is_sure = matches!(found.basis, Basis::Shape | Basis::Sure | Basis::Name)
-                    || found.detector == DetectorId::AUTHORIZATION
+                    || follows_bearer
                     || found.name().is_some()
                         && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
                 found.is_credential() && is_sure && found.start < length && found.end > length

@@ -19,7 +19,8 @@ impl Cleaner<'_> {
     #[inline(always)]
     pub(super) fn key(&mut self, key: Value<'_>) -> (Name, bool) {
         let (name, is_harmless) = match *self.workspace.memo.get(key) {
-            Facts { name: Some(name), is_harmless: true } => (name, true),
+            Facts { name: Some(name), is_ordinary: true, .. } => return (name, true),
+            Facts { name: Some(name), is_harmless: true, .. } => (name, true),
             _ => (self.judge(key), self.examine(key)),
         };
         (name, is_harmless && (self.seen.is_empty() || !self.was_seen(key)))
@@ -56,7 +57,10 @@ impl Cleaner<'_> {
         policy.scanner().scan(&text, &self.known, findings);
         let is_harmless = findings.is_empty();
         if is_harmless {
-            self.workspace.memo.update(string, |facts| facts.is_harmless = true);
+            let is_ordinary = policy.scanner().is_ordinary(&text);
+            self.workspace
+                .memo
+                .update(string, |facts| *facts = Facts { is_harmless, is_ordinary, ..*facts });
         }
         is_harmless
     }

@@ -1,9 +1,9 @@
 //! What a conversation teaches: secrets and people to mask, and arguments to recognise when echoed.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use mcp_hush_detect::{Copies, Echoes, KnownValues, Name, Origin};
-use smallvec::SmallVec;
 
 use super::naming::{self, Members};
 use crate::engine::{Engine, fresh_stamp};
@@ -19,13 +19,33 @@ const RECENT_VALUES: usize = 256;
 const SEEN_VALUES: usize = 512;
 
 /// The sets of known values that hold anything.
-pub(crate) type Sets<'a> = SmallVec<[&'a KnownValues; 5]>;
+#[derive(Clone, Copy)]
+pub(crate) struct Sets<'a> {
+    sets: [&'a KnownValues; 5],
+    len: usize,
+}
 
-/// `sets`, and `seen` too.
-pub(crate) fn with<'a>(sets: &[&'a KnownValues], seen: &'a KnownValues) -> Sets<'a> {
-    let mut all = Sets::from_slice(sets);
-    all.extend((!seen.is_empty()).then_some(seen));
-    all
+impl<'a> Sets<'a> {
+    #[inline]
+    fn new(first: &'a KnownValues) -> Self {
+        Self { sets: [first; 5], len: usize::from(!first.is_empty()) }
+    }
+
+    #[inline]
+    pub(crate) fn with(mut self, set: &'a KnownValues) -> Self {
+        self.sets[self.len] = set;
+        self.len += usize::from(!set.is_empty());
+        self
+    }
+}
+
+impl<'a> Deref for Sets<'a> {
+    type Target = [&'a KnownValues];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.sets[..self.len]
+    }
 }
 
 pub(crate) struct Learned {
@@ -69,13 +89,8 @@ impl Learned {
         engine: &'a Engine,
         channel: Channel,
     ) -> (Sets<'a>, Option<Copies<'a>>, &'a mut KnownValues) {
-        let shared = self.shared.as_ref().map(|shared| &shared.values);
-        let mut sets = Sets::new();
-        for set in [&engine.known, &self.values, &self.previewed].into_iter().chain(shared) {
-            if !set.is_empty() {
-                sets.push(set);
-            }
-        }
+        let own = Sets::new(&engine.known).with(&self.values).with(&self.previewed);
+        let sets = self.shared.as_ref().map_or(own, |shared| own.with(&shared.values));
         let omits = engine.policy.omit_payloads
             && matches!(channel, Channel::Log | Channel::Stray | Channel::Stderr);
         let copies =

@@ -13,6 +13,8 @@ pub(super) struct Facts {
     pub(super) name: Option<Name>,
     /// Whether it is known to need no change, on any channel.
     pub(super) is_harmless: bool,
+    /// Whether it is also too ordinary to be learned from output.
+    pub(super) is_ordinary: bool,
 }
 
 /// A string of up to 32 bytes as it was sent, and the epoch in which it was judged.
@@ -72,7 +74,9 @@ impl Memo {
     #[inline(always)]
     pub(super) fn get(&self, string: Value<'_>) -> &Facts {
         let slot = self.cache_key(string).and_then(|cache_key| self.find(&cache_key));
-        slot.map_or(&Facts { name: None, is_harmless: false }, |slot| &self.slots[slot].1)
+        slot.map_or(&Facts { name: None, is_harmless: false, is_ordinary: false }, |slot| {
+            &self.slots[slot].1
+        })
     }
 
     pub(super) fn update(&mut self, string: Value<'_>, change: impl FnOnce(&mut Facts)) {

@@ -12,8 +12,8 @@ mod walk;
 use mcp_hush_detect::{Context, Copies, Finding, KnownValues, Search, ValueKind};
 
 pub(crate) use cut::cut;
+pub(crate) use learned::Learned;
 use learned::Sets;
-pub(crate) use learned::{Learned, with};
 pub(crate) use mask::Masker;
 pub(crate) use mcp_hush_detect::OMITTED;
 pub(crate) use place::Place;
@@ -183,14 +183,7 @@ impl<'a> Cleaner<'a> {
             (self.masker.engine.policy.scanner(), &mut self.workspace.findings);
         findings.clear();
         {
-            let all;
-            let known = if self.seen.is_empty() {
-                &self.known[..]
-            } else {
-                all = with(&self.known, self.seen);
-                &all[..]
-            };
-            let search = Search { known, copies: self.copies };
+            let search = Search { known: &self.known.with(self.seen), copies: self.copies };
             match sequence {
                 Sequence::None => scanner.scan_value(place.name, text, kind, &search, findings),
                 Sequence::Messages(context) => {

@@ -8,7 +8,7 @@ use mcp_hush_detect::{Flow, Search, TextStream};
 use memchr::memmem::Finder;
 
 use super::record;
-use crate::clean::{Learned, MARKER, Masker, OMITTED, with};
+use crate::clean::{Learned, MARKER, Masker, OMITTED};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::policy::Scope;
@@ -239,7 +239,7 @@ impl Reader {
         let (known, copies, seen) = learned.lend(engine, self.channel);
         let piece = self.stream.next(
             engine.policy.scanner(),
-            &Search { known: &with(&known, seen), copies },
+            &Search { known: &known.with(seen), copies },
             flow,
         );
         if let Some(piece) = piece {

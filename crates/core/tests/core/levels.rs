@@ -142,3 +142,18 @@ fn a_refused_second_initialize_leaves_the_first_in_force() {
     link.emit([error(2, json!({"code": -32600, "message": "already initialized"}))]);
     assert_eq!(least(&mut link).as_deref(), Some("info"));
 }
+
+#[test]
+fn after_initialize_a_newer_request_still_gets_its_level() {
+    let mut link = Link::new("");
+    link.initialize(json!({}));
+    link.ask(modern(1, "tools/call", Some("debug")));
+    assert_eq!(least(&mut link).as_deref(), Some("debug"));
+}
+
+#[test]
+fn a_probe_does_not_hide_an_error_at_start_up() {
+    let mut link = Link::new("");
+    link.ask(modern(1, "server/discover", None));
+    assert_eq!(link.data([log_at("error", "no database")]), ["no database"]);
+}

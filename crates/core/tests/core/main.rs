@@ -4,7 +4,9 @@
 
 mod bounds;
 mod bulk;
+mod documents;
 mod fields;
+mod learning;
 mod levels;
 mod masking;
 mod payloads;
@@ -15,3 +17,4 @@ mod repair;
 mod replies;
 mod rig;
 mod text;
+mod words;

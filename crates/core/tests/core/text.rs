@@ -2,20 +2,21 @@ use std::time::Duration;
 
 use mcp_hush_core::TextFilter;
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::rig::*;
 
-struct Stderr {
-    link: Link,
+pub(crate) struct Stderr {
+    pub(crate) link: Link,
     filter: TextFilter,
 }
 
 impl Stderr {
-    fn new(policy: &str) -> Self {
+    pub(crate) fn new(policy: &str) -> Self {
         Self { link: Link::new(policy), filter: TextFilter::throttled() }
     }
 
-    fn write(&mut self, chunk: impl AsRef<[u8]>) -> String {
+    pub(crate) fn write(&mut self, chunk: impl AsRef<[u8]>) -> String {
         let (link, mut out) = (&mut self.link, Vec::new());
         self.filter.push(&link.engine, &mut link.connection, chunk.as_ref(), link.now, &mut out);
         String::from_utf8_lossy(&out).into()
@@ -31,7 +32,7 @@ impl Stderr {
         String::from_utf8(out).unwrap()
     }
 
-    fn finish(&mut self) -> String {
+    pub(crate) fn finish(&mut self) -> String {
         let (link, mut out) = (&mut self.link, Vec::new());
         self.filter.finish(&link.engine, &mut link.connection, link.now, &mut out);
         String::from_utf8(out).unwrap()
@@ -49,6 +50,21 @@ fn each_scope() {
     ] {
         assert_eq!(Stderr::new(policy).write(&line), expected);
     }
+}
+
+#[test]
+fn a_line_of_json_counts_as_data() {
+    let policy = "fields: {allow: [{logger: db, keep: [logger, phone]}]}";
+    assert_eq!(
+        Stderr::new(policy).write("{\"logger\":\"db\",\"phone\":4155550132,\"row\":1}\n"),
+        "{\"logger\":\"db\",\"phone\":\"[REDACTED:phone]\",\"payload_omitted\":true}\n"
+    );
+}
+
+#[test]
+fn of_a_request_the_method_the_id_and_the_tool_stay() {
+    let sent = format!("handling {}\n", call(7, json!({"to": "Ada"})));
+    assert_eq!(Stderr::new("").write(&sent), sent.replace(r#"{"to":"Ada"}"#, r#""[OMITTED]""#));
 }
 
 #[test]

@@ -48,7 +48,21 @@ pub(crate) trait Anchors {
     fn colons(&mut self, run: Range<usize>);
 }
 
-/// Reports each anchor in `text`, unless it is only a few plain words.
+/// Whether `text` is only a few plain words, and so needs no search for anchors.
+#[inline]
+pub(crate) fn is_plain(level: Level, text: &[u8]) -> bool {
+    // A text that ends in a digit or a symbol is turned away at once.
+    if text.len() >= WINDOW
+        || !text.last().is_none_or(|last| last.is_ascii_alphabetic() || *last == b'.')
+    {
+        return false;
+    }
+    let mut window = [0; WINDOW];
+    window[..text.len()].copy_from_slice(text);
+    dispatch!(level, simd => is_plain_words(&Classes::of(simd, &window)))
+}
+
+/// Reports each anchor in `text`.
 #[inline]
 pub(crate) fn find<T: Copy>(
     level: Level,
@@ -131,9 +145,6 @@ impl<T: Copy, A: Anchors> Pass<'_, T, A> {
                 &padded
             };
             let (classes, is_last) = (Classes::of(simd, window), rest.len() < WINDOW);
-            if self.text.len() < WINDOW && is_plain_words(&classes) {
-                return;
-            }
             self.words(
                 &classes,
                 window,

@@ -110,8 +110,6 @@ fn it_finds_what_trying_every_position_finds() {
             let alphabet = alphabets[rng.usize(..alphabets.len())];
             text.extend((0..rng.usize(..30)).map(|_| alphabet[rng.usize(..alphabet.len())]));
         }
-        // A short text of plain words is passed over.
-        text.extend_from_slice(if text.len() < WINDOW { b"=" } else { b"" });
         let (mut seen, expected) = (Seen::default(), slowly(&text));
         find(level, &text, &prefixes, &mut seen);
         seen.words.retain(|&at| prefixes.at(&text, at).next().is_some());

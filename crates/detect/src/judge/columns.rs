@@ -2,7 +2,6 @@
 
 use super::name::Name;
 use super::names::Names;
-use super::record::describes_person;
 use crate::lexicon::meaning::{Field, Kind, Role};
 use crate::text::bytes::{is_word, run_end};
 
@@ -15,7 +14,7 @@ pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]
 }
 
 fn with_people(mut columns: Vec<Name>) -> Vec<Name> {
-    if columns.iter().any(|column| describes_person(*column)) {
+    if columns.iter().any(|column| column.describes_person()) {
         let named =
             columns.iter_mut().filter(|it| matches!(it.role, Role::Name | Role::DisplayName));
         named.for_each(|column| column.kind = Kind::Personal(Field::MaybePerson));

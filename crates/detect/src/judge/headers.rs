@@ -47,8 +47,8 @@ pub(super) fn is_credentials(value: &[u8]) -> bool {
         && (!Texture::of(first).is_words() || is_compound || basic_credentials(first).is_some());
     let is_option = first.starts_with(b"--") && Texture::of(first).is_words();
     let is_harmless =
-        is_placeholder(first) || is_placeholder(value) || first.starts_with(b"realm=");
-    fits && !is_option && !is_harmless
+        || is_placeholder(first) || is_placeholder(value) || first.starts_with(b"realm=");
+    fits && !is_option && !is_harmless()
 }
 
 /// The `user:password` that `value` starts with in base64, if it does.

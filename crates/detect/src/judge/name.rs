@@ -89,7 +89,12 @@ impl Name {
     /// Whether the other members of its record could matter to it.
     #[inline]
     pub fn has_role(self) -> bool {
-        self.role != Role::None
+        self.role != Role::None || self.kind == Kind::KeyPart
+    }
+
+    /// Whether it says that its record describes a person.
+    pub(crate) fn describes_person(self) -> bool {
+        matches!(self.kind, Kind::Personal(field) if !matches!(field, Field::MaybeAddress | Field::MaybePerson))
     }
 
     /// Whether it names an id, a time or a size.
@@ -101,6 +106,12 @@ impl Name {
     #[inline]
     #[must_use]
     pub fn member(self, key: Self) -> Self {
+        let says_nothing =
+            self.kind == Kind::Plain && self.role == Role::None && self.payload == Payload::Never;
+        if says_nothing { key } else { self.pass_on(key) }
+    }
+
+    fn pass_on(self, key: Self) -> Self {
         use Kind::{Content, Inner, Key, Maybe, Personal, Plain};
 
         let kind = match (self.kind, key.kind, key.role) {

@@ -47,19 +47,24 @@ impl Words {
     fn new(name: &[u8]) -> Self {
         let name = &name[name.len().saturating_sub(NAME_BYTES)..];
         let mut words = Self { bytes: [0; NAME_BYTES], len: 0, starts: 0 };
-        let mut last = b' ';
+        let mut last = Class::Separator;
         for (at, &byte) in name.iter().enumerate() {
-            if is_significant(byte) {
-                let hump = byte.is_ascii_uppercase()
-                    && (!last.is_ascii_uppercase()
-                        || name.get(at + 1).is_some_and(u8::is_ascii_lowercase));
-                let starts =
-                    hump || !is_significant(last) || last.is_ascii_digit() != byte.is_ascii_digit();
-                words.starts |= u64::from(starts) << words.len;
-                words.bytes[words.len] = byte.to_ascii_lowercase();
-                words.len += 1;
-            }
-            last = byte;
+            let class = CLASSES[usize::from(byte)];
+            let starts = match (last, class) {
+                (_, Class::Separator) => {
+                    last = class;
+                    continue;
+                }
+                (Class::Capital, Class::Capital) => {
+                    name.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+                }
+                (Class::Capital, Class::Small) => false,
+                _ => last != class,
+            };
+            words.starts |= u64::from(starts) << words.len;
+            words.bytes[words.len % NAME_BYTES] =
+                if class == Class::Capital { byte | 0x20 } else { byte };
+            (words.len, last) = (words.len + 1, class);
         }
         words
     }
@@ -75,8 +80,30 @@ impl Words {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Separator,
+    Small,
+    Capital,
+    Digit,
+}
+
+static CLASSES: [Class; 256] = {
+    let (mut classes, mut byte) = ([Class::Small; 256], 0_u8);
+    while byte.is_ascii() {
+        classes[byte as usize] = match byte {
+            b'a'..=b'z' => Class::Small,
+            b'A'..=b'Z' => Class::Capital,
+            b'0'..=b'9' => Class::Digit,
+            _ => Class::Separator,
+        };
+        byte += 1;
+    }
+    classes
+};
+
 const fn is_significant(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || !byte.is_ascii()
+    !matches!(CLASSES[byte as usize], Class::Separator)
 }
 
 /// A name in lower case, without its separators: the form in which names are compared.

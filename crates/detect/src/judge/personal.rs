@@ -82,7 +82,7 @@ pub(crate) fn is_capitalised(word: &[u8]) -> bool {
 }
 
 /// A few capitalised words that are not all ordinary, as those of "Nightly Backup" are. One word
-/// alone has to be a given name.
+/// alone has to be a known name.
 #[inline]
 pub(crate) fn reads_as_name(value: &[u8]) -> bool {
     matches!(value, [b'A'..=b'Z' | 0x80.., _, ..]) && value.len() < 96 && is_name(value)
@@ -105,7 +105,7 @@ fn is_name(value: &[u8]) -> bool {
     match words().count() {
         1 => {
             character(value, 0).is_some_and(|it| it.is_alphabetic() && !it.is_uppercase())
-                || GIVEN_NAMES.has(value) && !VOCABULARY.has(value)
+                || (GIVEN_NAMES.has(value) || SURNAMES.has(value)) && !VOCABULARY.has(value)
         }
         _ => !VOCABULARY.has_all(value) || GIVEN_NAMES.has(first) && SURNAMES.has(last),
     }

@@ -14,7 +14,9 @@ const LONGEST: usize = 160;
 pub(crate) fn is_placeholder(value: &[u8]) -> bool {
     let value = value.trim_ascii();
     let value = &value[markers::length(value).unwrap_or(0)..];
-    let is_filler = |byte: &u8| b"*xX#.-_? \xe2\x80\xa2\xa6\x97\x8f".contains(byte);
+    // The bytes outside ASCII are those of `•`, `…` and `●`.
+    let is_filler =
+        |byte: &u8| b"*xX#.-_? ".contains(byte) || b"\xe2\x80\xa2\xa6\x97\x8f".contains(byte);
     if value.iter().all(is_filler)
         || value.len() <= 2 && !value.iter().any(u8::is_ascii_alphanumeric)
     {
@@ -55,8 +57,11 @@ fn is_variable(name: &[u8]) -> bool {
 /// `YOUR_API_KEY`, `invalid_format`, or "must not be empty".
 fn is_instruction(value: &[u8]) -> bool {
     let words = || value.split(|byte| !byte.is_ascii_alphabetic() && *byte != b'\'');
-    (words().next().is_some_and(|first| INSTRUCTIONS.has(first))
-        || words().any(|word| COMPLAINTS.has(word)))
+    let is_token =
+        value.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_uppercase());
+    !is_token
+        && (words().next().is_some_and(|first| INSTRUCTIONS.has(first))
+            || words().any(|word| COMPLAINTS.has(word)))
         && is_ordinary(value)
 }
 

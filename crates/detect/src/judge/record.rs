@@ -13,24 +13,23 @@ use crate::lexicon::meaning::{Field, Kind, Payload, Role};
 /// A longer string is no header's, option's or variable's name.
 const LONGEST_NAME: usize = 64;
 
+/// The shortest key in use has 128 bits, which base64 writes in this many bytes.
+const KEY_PART_BYTES: usize = 22;
+
 /// The clues that a record's members have given.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// The kind of the name that its `name` or `key` holds.
-    label: Option<Kind>,
+    /// The name that its `name` or `key` holds.
+    label: Option<Name>,
     /// The names of the parameters of its SQL statement.
     parameters: Vec<Name>,
     is_person: bool,
     is_secret: bool,
     is_manifest: bool,
+    is_web_key: bool,
     is_code_grant: bool,
     is_message: bool,
     is_block: bool,
-}
-
-/// Whether a member with this key says that its record describes a person.
-pub(crate) fn describes_person(key: Name) -> bool {
-    matches!(key.kind, Kind::Personal(field) if field != Field::MaybeAddress && field != Field::MaybePerson)
 }
 
 impl Record {
@@ -43,6 +42,7 @@ impl Record {
             }
             (Role::Code, Some(value)) => value.len() >= 12,
             (Role::Params | Role::Bindings, None) => true,
+            (Role::None, Some(value)) => key.kind == Kind::KeyPart && value.len() >= KEY_PART_BYTES,
             (Role::Value | Role::Input | Role::Data | Role::Block | Role::Outcome, _) => true,
             _ => false,
         }
@@ -58,9 +58,10 @@ impl Record {
     /// whether that was a new clue.
     pub(crate) fn note(&mut self, names: &Names, key: Name, value: &[u8]) -> bool {
         let clue = match key.role {
-            _ if describes_person(key) => &mut self.is_person,
+            _ if key.describes_person() => &mut self.is_person,
             Role::Type if BLOCK_TYPES.has(value) => &mut self.is_block,
             Role::Uri => &mut self.is_block,
+            Role::KeyType => &mut self.is_web_key,
             Role::Resource if value == b"Secret" => &mut self.is_secret,
             Role::ApiVersion if value == b"v1" => &mut self.is_manifest,
             Role::GrantType if value == b"authorization_code" => &mut self.is_code_grant,
@@ -73,9 +74,9 @@ impl Record {
             Role::Name | Role::Label | Role::Type
                 if self.label.is_none() && value.len() <= LONGEST_NAME =>
             {
-                self.label = names.judge(value).neighbour().map(|name| name.kind);
+                self.label = Some(names.judge(value)).filter(|name| name.neighbour().is_some());
                 // A `type` of `token` or `session` says what the record is, not what its value is.
-                self.label.take_if(|kind| key.role == Role::Type && *kind != Kind::Password);
+                self.label.take_if(|name| key.role == Role::Type && name.kind != Kind::Password);
                 return self.label.is_some();
             }
             _ => return false,
@@ -86,15 +87,21 @@ impl Record {
     /// The name that the clues give to a member that [awaits](Self::awaits) one, if they give any.
     pub fn name(&self, member: Name) -> Option<Name> {
         let copy = |payload| Some(Name { payload, ..member });
+        let labelled =
+            || self.label.map(|it| Name { is_exact: it.is_exact, ..member.with_kind(it.kind) });
         match member.role {
             Role::Input | Role::Data | Role::Block if self.is_block => copy(Payload::Always),
-            Role::Value | Role::Input => Some(member.with_kind(self.label?)),
+            Role::Value | Role::Input => labelled(),
             Role::Name | Role::DisplayName if self.is_person => {
                 Some(member.with_kind(Kind::Personal(Field::MaybePerson)))
+            }
+            Role::None if self.is_web_key && member.kind == Kind::KeyPart => {
+                Some(member.with_kind(Kind::Secret))
             }
             Role::Data if self.is_secret => Some(member.with_kind(Kind::Vault)),
             // `kubectl` prints a secret's data before its kind, which may be many lines off.
             Role::Data if self.is_manifest => Some(member.with_kind(Kind::Maybe)),
+            Role::Data => labelled(),
             Role::Code if self.is_code_grant => Some(member.with_kind(Kind::Token)),
             Role::Params if self.is_message => copy(Payload::Members),
             Role::Outcome if self.is_message => copy(Payload::Always),

@@ -102,7 +102,9 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
         }
         (Password, Beside) => mixed(5) && !placeholder::is_field_name(value),
         (Password, Prose) => mixed(6) && (texture.digits > 0 || texture.is_random()),
-        (Pass, Loose) if !VOCABULARY.has_all(value) => length >= 6 && texture.spaces == 0,
+        (Pass, Loose) if texture.is_mixed() || !VOCABULARY.has_all(value) => {
+            length >= 6 && texture.spaces == 0
+        }
         (Pass, Beside) => mixed(6) && texture.digits > 0,
         (Kind::Pin, _) => {
             let is_grouped = is_number && texture.digits >= 6 && value.contains(&b'-');
@@ -127,6 +129,7 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
                 || (is_phrase && texture.letters() > 2 && !VOCABULARY.has_all(value))
                 || is_login
         }
+        (Secret, Beside) if mixed(8) && texture.digits > 0 && texture.symbols > 0 => true,
         (Secret | Authorization | Token | Inner | Cookie, Beside) => random(8),
         (Secret | Authorization | Token, Prose) => random(12),
         (Maybe | Session, Whole | Tight | Loose | Beside) => random(12),

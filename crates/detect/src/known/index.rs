@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::filter::{Filter, hash};
+
 /// The bytes that are hashed together, and the shortest piece that can be found.
 pub(super) const GRAM: usize = 6;
 
@@ -28,7 +30,7 @@ const CHAIN: usize = 64;
 const BACK: usize = 64;
 
 /// Small enough to clear quickly, and large enough for a first few values.
-const FIRST_SLOTS: usize = 256;
+const FIRST_SLOTS: usize = 128;
 
 #[derive(Clone)]
 pub(super) struct Index<T> {
@@ -36,8 +38,7 @@ pub(super) struct Index<T> {
     bytes: Vec<u8>,
     strings: Vec<(Range<u32>, T)>,
     grams: Vec<Gram>,
-    /// 64 bits for each slot, so that under 2% of samples get past it by chance.
-    filter: Vec<u64>,
+    filter: Filter<GRAM>,
     /// For each slot its latest gram, plus one.
     heads: Vec<u32>,
 }
@@ -58,12 +59,6 @@ pub(super) struct Match<'a, T> {
     /// Where in the string it starts.
     pub(super) offset: usize,
     pub(super) tag: T,
-}
-
-#[inline(always)]
-fn hash(&[a, b, c, d, e, f]: &[u8; GRAM]) -> usize {
-    (u64::from_le_bytes([a, b, c, d, e, f, 0, 0]).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32)
-        as usize
 }
 
 impl<T> Default for Index<T> {
@@ -105,35 +100,33 @@ impl<T: Copy> Index<T> {
 
     fn grow(&mut self) {
         let slots = (2 * self.heads.len()).max(FIRST_SLOTS);
-        (self.filter, self.heads) = (vec![0; slots], vec![0; slots]);
+        (self.filter, self.heads) = (Filter::new(slots), vec![0; slots]);
         (0..self.grams.len()).for_each(|gram| self.link(gram));
     }
 
     fn link(&mut self, gram: usize) {
         let Some(bytes) = self.bytes[self.grams[gram].at as usize..].first_chunk() else { return };
-        let (slot, bit) = self.place(bytes);
-        self.filter[slot] |= bit;
-        self.grams[gram].next = std::mem::replace(&mut self.heads[slot], gram as u32 + 1);
+        self.filter.insert(bytes);
+        let slot = self.slot(bytes);
+        let head = &mut self.heads[slot];
+        self.grams[gram].next = std::mem::replace(head, gram as u32 + 1);
     }
 
-    #[inline(always)]
-    fn place(&self, gram: &[u8; GRAM]) -> (usize, u64) {
-        let hash = hash(gram);
-        ((hash >> 6) & self.filter.len().wrapping_sub(1), 1 << (hash & 63))
+    fn slot(&self, gram: &[u8; GRAM]) -> usize {
+        (hash(gram) >> 4) & (self.heads.len() - 1)
     }
 
-    /// False for nearly every gram that no string has.
+    /// False for nearly every text that starts with no gram of a string.
     #[inline(always)]
-    fn may_hold(&self, gram: &[u8; GRAM]) -> bool {
-        let (slot, bit) = self.place(gram);
-        self.filter.get(slot).is_some_and(|bits| bits & bit != 0)
+    pub(super) fn may_start(&self, text: &[u8]) -> bool {
+        text.first_chunk().is_some_and(|gram| self.filter.may_hold(gram))
     }
 
     /// The places of the gram that `text` starts with.
     fn places(&self, text: &[u8]) -> impl Iterator<Item = Gram> {
-        let gram = text.first_chunk().filter(|gram| self.may_hold(gram));
+        let gram = text.first_chunk().filter(|gram| self.filter.may_hold(gram));
         let follow = |link: u32| self.grams.get((link as usize).wrapping_sub(1)).copied();
-        let first = gram.and_then(|gram| follow(self.heads[self.place(gram).0]));
+        let first = gram.and_then(|gram| follow(self.heads[self.slot(gram)]));
         std::iter::successors(first, move |place| follow(place.next))
             .take(CHAIN)
             .filter(move |place| self.bytes[place.at as usize..].first_chunk() == gram)
@@ -143,18 +136,17 @@ impl<T: Copy> Index<T> {
     #[inline]
     pub(super) fn find(&self, text: &[u8], mut accept: impl FnMut(Match<'_, T>) -> bool) {
         let mut at = TEXT_STRIDE - 1;
-        while let Some(gram) = text.get(at..).and_then(<[u8]>::first_chunk) {
-            at = if self.may_hold(gram) {
-                self.look(text, at, &mut accept)
-            } else {
-                at + TEXT_STRIDE
-            };
+        while let Some(sample) = self.filter.next::<TEXT_STRIDE>(text, at) {
+            at = self.look(text, sample, &mut accept);
         }
     }
 
     /// Offers what covers the gram at `at`, and returns the place of the next sample.
     #[inline(never)]
     fn look(&self, text: &[u8], at: usize, accept: &mut impl FnMut(Match<'_, T>) -> bool) -> usize {
+        if self.places(&text[at..]).next().is_none() {
+            return at + TEXT_STRIDE;
+        }
         let (mut reached, mut seen) = (0, 0);
         for found in self.matches(text, at) {
             seen += 1;

@@ -1,6 +1,7 @@
 //! Secrets, people and arguments that are known by value, and so need no telling shape or name.
 
 pub(crate) mod echoes;
+mod filter;
 mod index;
 pub(crate) mod values;
 mod words;

@@ -14,8 +14,7 @@ use crate::judge::placeholder::{is_location, is_placeholder};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::prose::DEFAULT_PASSWORDS;
 use crate::registry::DetectorId;
-use crate::text::bytes::run_end;
-use crate::text::escapes::is_quoting;
+use crate::text::escapes;
 use crate::text::texture::Texture;
 use crate::view::escaped;
 
@@ -277,18 +276,7 @@ impl KnownValues {
     /// quotes in a row.
     #[inline(never)]
     fn find_quoted(&self, text: &[u8], out: &mut Vec<Finding>) {
-        let next = |from: usize| {
-            let mut at = from;
-            loop {
-                at = run_end(text, at.min(text.len()), |byte| !is_quoting(byte));
-                match text[at..] {
-                    [] => return None,
-                    [b'\\', ..] => return Some(at),
-                    [first, second, ..] if first != b'\r' && is_quoting(second) => return Some(at),
-                    _ => at += 1,
-                }
-            }
-        };
+        let next = |from: usize| escapes::next_quoting(text, from);
         let mut sign = next(0);
         while let Some(first) = sign {
             let mut last = first;
@@ -314,11 +302,17 @@ impl KnownValues {
         out: &mut Vec<Finding>,
     ) {
         if start + GRAM <= end {
-            for piece in self.index.matches(text, start).chain(self.index.matches(text, end - GRAM))
+            for at in
+                [start, end - GRAM].into_iter().filter(|&at| self.index.may_start(&text[at..]))
             {
-                report(text, &piece, GRAM, out);
+                self.find_at(text, at, out);
             }
         }
+    }
+
+    #[inline(never)]
+    fn find_at(&self, text: &[u8], at: usize, out: &mut Vec<Finding>) {
+        self.index.matches(text, at).for_each(|piece| _ = report(text, &piece, GRAM, out));
     }
 
     /// Whether `word` is the start of a secret.
@@ -360,7 +354,12 @@ fn is_ordinary_piece(text: &[u8], piece: &Match<'_, Tag>) -> bool {
     let is_cut_short = rest.starts_with(b"...") || rest.starts_with("…".as_bytes());
     let is_prefix = VOCABULARY.has_all(shown) || matches!(shown, [.., b'_' | b'-']);
     let is_first_word = piece.offset == 0 && stands_alone(text, &piece.in_text) && !is_prefix;
+    let is_vendors = matches!(shown, [b'a'..=b'z', .., b'_' | b'-'])
+        && texture.symbols == 0
+        && texture.digits <= 2
+        && !shown.iter().any(u8::is_ascii_uppercase);
     match texture.letters() {
+        _ if piece.offset == 0 && is_vendors => true,
         _ if is_cut_short => false,
         0 => shown.len() < PIECE || texture.is_words(),
         _ => texture.is_words() && !is_first_word,

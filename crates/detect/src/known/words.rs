@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::filter::Filter;
 use crate::text::bytes::{before, byte_at};
 
 /// Shorter values turn up in ordinary text by chance.
@@ -14,18 +15,12 @@ type Tagged<T> = (Box<[u8]>, T);
 #[derive(Clone)]
 pub(super) struct ShortWords<T> {
     by_start: HashMap<[u8; SHORTEST], Vec<Tagged<T>>>,
-    /// One bit for the hash of each start. Empty while there are no words.
-    filter: Vec<u64>,
+    /// Has the first two grams of each word, so that a text is tested at every second byte.
+    filter: Filter<{ SHORTEST - 1 }>,
 }
 
-/// Enough that few places get past the filter even with a thousand words.
-const FILTER_WORDS: usize = 256;
-
-#[inline(always)]
-fn bit(start: &[u8; SHORTEST]) -> (usize, u64) {
-    let hash = (u32::from_le_bytes(*start).wrapping_mul(0x9e37_79b1) >> 18) as usize;
-    ((hash >> 6) % FILTER_WORDS, 1 << (hash & 63))
-}
+/// Enough that few places get past the filter even with hundreds of words.
+const FILTER_GRAMS: usize = 512;
 
 /// Whether no letter or digit is glued to `text[range]`. The letter of `\n` doesn't count.
 pub(super) fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {
@@ -38,31 +33,35 @@ pub(super) fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {
 
 impl<T> Default for ShortWords<T> {
     fn default() -> Self {
-        Self { by_start: HashMap::default(), filter: Vec::new() }
+        Self { by_start: HashMap::default(), filter: Filter::default() }
     }
 }
 
 impl<T: Copy> ShortWords<T> {
     pub(super) fn insert(&mut self, word: &[u8], tag: T) {
         if let Some(start) = word.first_chunk() {
-            self.filter.resize(FILTER_WORDS, 0);
-            self.filter[bit(start).0] |= bit(start).1;
+            if self.by_start.is_empty() {
+                self.filter = Filter::new(FILTER_GRAMS);
+            }
+            word.array_windows().take(2).for_each(|gram| self.filter.insert(gram));
             self.by_start.entry(*start).or_default().push((word.into(), tag));
         }
     }
 
     #[inline]
     pub(super) fn find(&self, text: &[u8], mut report: impl FnMut(Range<usize>, T)) {
-        let Some(filter) = self.filter.first_chunk::<FILTER_WORDS>() else { return };
-        for (at, start) in text.array_windows().enumerate() {
-            if filter[bit(start).0] & bit(start).1 != 0 {
-                for (word, tag) in self.by_start.get(start).into_iter().flatten() {
+        let mut from = 0;
+        while let Some(sample) = self.filter.next::<2>(text, from) {
+            for at in sample.saturating_sub(1)..=sample {
+                let words = text[at..].first_chunk().and_then(|start| self.by_start.get(start));
+                for (word, tag) in words.into_iter().flatten() {
                     let range = at..at + word.len();
                     if text[at..].starts_with(word) && stands_alone(text, &range) {
                         report(range, *tag);
                     }
                 }
             }
+            from = sample + 2;
         }
     }
 }

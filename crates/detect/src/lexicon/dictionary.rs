@@ -1,21 +1,16 @@
 //! The long lists. `lexicon/README.md`, beside the crate's manifest, says where they come from.
 
-use std::sync::LazyLock;
-
-use fst::Set;
+use super::table::{self, Slot};
 
 /// Longer than any word of a list.
 const LONGEST: usize = 48;
 
 /// A set of words, matched in any letter case.
-pub(crate) struct Dictionary(LazyLock<Set<&'static [u8]>>);
+pub(crate) struct Dictionary(&'static [Slot]);
 
 macro_rules! built {
     ($list:literal) => {
-        Dictionary(LazyLock::new(|| {
-            let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/", $list));
-            Set::new(&bytes[..]).expect("the build script wrote a set")
-        }))
+        Dictionary(include_bytes!(concat!(env!("OUT_DIR"), "/", $list)).as_chunks().0)
     };
 }
 
@@ -26,14 +21,12 @@ pub(crate) static SURNAMES: Dictionary = built!("surnames");
 
 impl Dictionary {
     pub(crate) fn has(&self, word: &[u8]) -> bool {
-        let mut buffer = [0; LONGEST];
-        let Some(lower) = buffer.get_mut(..word.len()) else { return false };
-        if !word.is_ascii() {
-            return str::from_utf8(word).is_ok_and(|word| self.0.contains(word.to_lowercase()));
+        let has = |word: &[u8]| self.0[table::place(self.0, word).0] != Slot::default();
+        match word {
+            _ if word.len() > LONGEST => false,
+            _ if word.is_ascii() => has(word),
+            _ => str::from_utf8(word).is_ok_and(|word| has(word.to_lowercase().as_bytes())),
         }
-        lower.copy_from_slice(word);
-        lower.make_ascii_lowercase();
-        self.0.contains(lower)
     }
 
     /// Whether every word of a phrase or an identifier is in the list. Digits are in no list.

@@ -7,18 +7,23 @@ use super::meaning::{Payload, Role};
 pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
     let role = match key {
         b"name" => Role::Name,
-        b"displayname" | b"nickname" | b"cn" => Role::DisplayName,
+        b"displayname" | b"nickname" | b"cn" | b"first" | b"last" => Role::DisplayName,
         b"key" | b"header" | b"field" | b"path" | b"loc" | b"selector" | b"label" | b"variable"
-        | b"param" | b"parameterkey" | b"parametername" | b"property" | b"setting" => Role::Label,
+        | b"param" | b"parameterkey" | b"parametername" | b"property" | b"setting"
+        | b"instancepath" | b"datapath" | b"propertypath" | b"propertyname" | b"fieldname"
+        | b"attribute" | b"column" => Role::Label,
         b"type" => Role::Type,
         b"kind" => Role::Resource,
         b"apiversion" => Role::ApiVersion,
+        b"kty" => Role::KeyType,
         b"granttype" => Role::GrantType,
         b"jsonrpc" => Role::JsonRpc,
         b"method" => Role::Method,
         b"uri" => Role::Uri,
         b"sql" | b"query" | b"statement" => Role::Statement,
-        b"value" | b"rejectedvalue" | b"parametervalue" | b"newvalue" | b"oldvalue" => Role::Value,
+        b"value" | b"rejectedvalue" | b"parametervalue" | b"newvalue" | b"oldvalue"
+        | b"invalidvalue" | b"attemptedvalue" | b"originalvalue" | b"currentvalue"
+        | b"stringvalue" | b"received" => Role::Value,
         b"input" => Role::Input,
         b"data" | b"stringdata" => Role::Data,
         b"text" | b"blob" | b"resource" => Role::Block,
@@ -46,7 +51,7 @@ pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
 }
 
 /// The keys that a text is searched for. The others only count in a record that is being read.
-pub(crate) const SOUGHT: &str = "name displayname value input loc path params jsonrpc apiversion \
+pub(crate) const SOUGHT: &str = "name displayname first last value input loc path params jsonrpc apiversion kty \
     grant_type text blob sql bindings arguments structuredcontent structured_content body payload \
     result contents customer patient user author committer owner contact person employee member \
     recipient sender assignee reporter creator attendee guest passenger student beneficiary \

@@ -79,6 +79,8 @@ pub(crate) enum Role {
     /// `kind`, as in Kubernetes.
     Resource,
     ApiVersion,
+    /// The `kty` of a JSON Web Key.
+    KeyType,
     GrantType,
     JsonRpc,
     Method,

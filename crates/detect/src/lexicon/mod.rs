@@ -10,4 +10,5 @@ pub(crate) mod names;
 pub(crate) mod network;
 pub(crate) mod people;
 pub(crate) mod prose;
+mod table;
 pub(crate) mod tokens;

@@ -10,7 +10,7 @@ use super::meaning::{Field, Kind};
 pub(crate) const PHRASES: &[(Kind, &str)] = &[
     (
         Kind::Password,
-        "+password, passwords, +passwd, +passphrase, +pass phrase, pass word, +passcode, +pwd, +community string, snmp community, \
+        "+password, passwords, password digest, +passwd, +passphrase, +pass phrase, pass word, +passcode, +pwd, +community string, snmp community, \
          +pswd, +psw, +pword, +psk, db pass, user pass, \
          admin pass, root pass, smtp pass, mail pass, email pass, ftp pass, \
          redis pass, mysql pass, pg pass, auth pass, store pass, key pass, require pass, \
@@ -86,9 +86,11 @@ pub(crate) const PHRASES: &[(Kind, &str)] = &[
          +surname, +forename, +full name, +legal name, +real name, +patient name, \
          +customer name, +contact name, +employee name, +holder name, +card holder, card holder name, +name on card",
     ),
+    // FHIR's and LDAP's names for the parts of a name.
+    (Kind::Personal(Field::MaybePerson), "!family, !given, !sn"),
     (
         Kind::Personal(Field::Birth),
-        "+date of birth, +birth date, +birth day, +dob, !born, +birth year, +year of birth",
+        "+date of birth, +birth date, +birth day, +dob, !bday, !born, +birth year, +year of birth",
     ),
     (
         Kind::Personal(Field::Address),

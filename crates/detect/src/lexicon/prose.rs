@@ -49,7 +49,7 @@ pub(crate) const COOKIE_ATTRIBUTES: &Words =
 pub(crate) const COPULAS: &Words = &Words::new("is was now es est ist lautet");
 
 /// Words that may come before one of those, or before "to": "has been changed to …".
-pub(crate) const AUXILIARIES: &Words = &Words::new("set to changed reset by has been value");
+pub(crate) const AUXILIARIES: &Words = &Words::new("set to changed reset by has been with value");
 
 /// Words before the owner of a secret: "password for ada: …".
 pub(crate) const OWNERSHIP: &Words = &Words::new("for für para pour");

@@ -53,6 +53,8 @@ pub(super) fn assignment(line: Line<'_>, name_end: usize) -> Option<Link> {
     let end = after_closers(line, name_end);
     let at = line.blanks(end);
     let length = match line.after(at) {
+        // LDIF marks base64 with a second colon.
+        [b':', b':', b' ', ..] if at == end => 2,
         [b':', b':', ..] | [b':', b'/', b'/', ..] | [b'=', b'=', ..] => return None,
         [b':' | b'?', b'=', ..] | [b'=' | b'-', b'>', ..] | [b'<', b'-', b' ', ..] => 2,
         [b':', b'*', b'*', b' ', ..] => 3,
@@ -80,7 +82,7 @@ pub(super) fn assignment(line: Line<'_>, name_end: usize) -> Option<Link> {
 }
 
 /// Skips what a debugger prints before a string: `(string) (len=5) "…"` or `string(5) "…"`.
-fn after_remarks(line: Line<'_>, start: usize) -> usize {
+pub(super) fn after_remarks(line: Line<'_>, start: usize) -> usize {
     let near = line.up_to(start + TYPE_BYTES);
     let mut at = start + if near.after(start).starts_with(b"string(") { "string".len() } else { 0 };
     while near.byte(at) == b'(' {
@@ -136,6 +138,10 @@ pub(super) fn punctuation(line: Line<'_>, name: &Range<usize>) -> Option<Link> {
         ([b',', ..], false) if is_quoted => {
             let is_sure = word.starts_with(b"-") || is_first_argument(line, name.start);
             item(line, line.blanks(at + 1), if is_sure { Tight } else { Beside })
+        }
+        // A tuple of Erlang's.
+        ([b',', ..], false) if line.before(name.start).ends_with(b"{") => {
+            item(line, line.blanks(at + 1), Tight)
         }
         // Redis prints each argument in quotes.
         ([b'"', ..], true) if is_quoted => item(line, at, Tight),

@@ -10,7 +10,12 @@ pub(crate) const BORDER: &[u8] = "│".as_bytes();
 const PREFIX_BYTES: usize = 96;
 
 /// Where the words of a line start, past blanks and borders.
+#[inline]
 pub(crate) fn words_start(line: Line<'_>) -> usize {
+    if line.byte(line.start).is_ascii_graphic() { line.start } else { after_indent(line) }
+}
+
+fn after_indent(line: Line<'_>) -> usize {
     let mut at = line.blanks(line.start);
     while line.after(at).starts_with(BORDER) {
         at = line.blanks(at + BORDER.len());
@@ -21,9 +26,13 @@ pub(crate) fn words_start(line: Line<'_>) -> usize {
 /// Where they end, before blanks, borders, and the `server.py:12` that Python's `rich` adds.
 #[inline]
 pub(crate) fn words_end(line: Line<'_>) -> usize {
-    if matches!(line.bytes(), [.., b'!'..b'0' | b':'..=b'~']) {
-        return line.end();
+    match line.bytes() {
+        [.., b'!'..b'0' | b':'..=b'~'] | [.., b'!'..b'0' | b';'..=b'~', b'0'..=b'9'] => line.end(),
+        _ => before_margin(line),
     }
+}
+
+fn before_margin(line: Line<'_>) -> usize {
     let mut end = line.run_back(line.end(), is_blank);
     while line.before(end).ends_with(BORDER) {
         end = line.run_back(end - BORDER.len(), is_blank);

@@ -15,10 +15,12 @@ pub(crate) mod margin;
 mod markup;
 mod next_line;
 pub(crate) mod pairs;
+mod parameters;
 mod path;
 pub(crate) mod private_key;
 mod prose;
 pub(crate) mod reader;
+mod rejected;
 mod section;
 mod sql;
 mod stack;
@@ -35,6 +37,7 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     dump::OFFSETS,
     path::SYNTAX,
     private_key::SYNTAX,
+    rejected::SYNTAX,
     sql::DETAILS,
     sql::STATEMENTS,
     verbs::BASIC,

@@ -81,7 +81,11 @@ impl Form for NextLine {
                     indented.map(|at| rejected.unwrap_or(Link::bare(binding, at))),
                 )
             }
-            Expected::String(binding) => self.judge(reader, line, link::item(line, start, binding)),
+            Expected::String(binding) => self.judge(
+                reader,
+                line,
+                link::item(line, link::after_remarks(line, start), binding),
+            ),
             Expected::Rest(mark, marks) => {
                 // Only a string in triple quotes is sure to go on in a line that isn't indented.
                 let is_frame = line.has(start, b"at ") || line.has(start, b"File \"");

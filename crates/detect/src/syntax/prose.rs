@@ -25,8 +25,9 @@ pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
         return None;
     }
     let next = || {
-        may_be_value(line, at)
-            .then_some(Link { quoted: Binding::Loose, ..Link::bare(Binding::Prose, at) })
+        // No sentence has a tab between its words.
+        let binding = if line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
+        may_be_value(line, at).then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })
     };
     statement(line, at).or_else(next).or_else(|| random_value(line, at))
 }
@@ -66,6 +67,8 @@ fn statement(line: Line<'_>, start: usize) -> Option<Link> {
         at = line.blanks(at);
         if line.has(at, b"= ") {
             return Some(Link::quoted(Binding::Tight, at + 2));
+        } else if line.has(at, b"-> ") {
+            return Some(Link::bare(Binding::Beside, at + 3));
         }
     }
     while COPULAS.has(word(line, at)) || AUXILIARIES.has(word(line, at)) {

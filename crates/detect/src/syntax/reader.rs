@@ -132,6 +132,9 @@ impl<'a> Reader<'a> {
     pub(crate) fn resume(&mut self, context: &mut Suspended, start: usize) {
         // A stream may have passed over the middle of a very long line.
         self.base = context.length.saturating_sub(start as u64);
+        if context.forms.is_empty() {
+            return;
+        }
         for mut form in std::mem::take(&mut context.forms) {
             if self.drive(&mut *form, start, None) {
                 self.open.push(form);
@@ -155,7 +158,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn suspend(&mut self, context: &mut Suspended) -> Option<usize> {
         let held = self.open.iter().filter_map(|form| form.holds()).min();
-        context.forms = std::mem::take(&mut self.open);
+        std::mem::swap(&mut context.forms, &mut self.open);
         context.length = self.base + self.text.len() as u64;
         held.map(|mark| self.find(mark).unwrap_or(0))
     }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::extent;
+use super::parameters::{self, row};
 use super::reader::{Form, Reader, Syntax};
 use crate::judge::columns::{self, Statement};
 use crate::judge::name::{Binding, Name};
 use crate::lexicon::meaning::{Field, Kind};
-use crate::text::bytes::{is_word, trimmed};
+use crate::text::bytes::is_word;
 use crate::text::cursor::Line;
 use crate::text::quote::Literal;
 
@@ -72,7 +72,7 @@ impl Sql {
             self.statement.read(reader.names, line.get(at..next));
             let column = self.statement.column().unwrap_or(Name::PLAIN);
             at = match line.after(next) {
-                [] | [b';' | b']', ..] => return next,
+                [] | [b';' | b']', ..] | [b'-', b'-', b' ', ..] => return next,
                 [b'\'', ..] => {
                     let literal = Literal::closed_by(line, next + 1, b'\'', 1);
                     reader.judge_string(column, literal.contents);
@@ -91,35 +91,19 @@ impl Sql {
         }
     }
 
-    /// Judges the parameters that stand in `line` from `at` on, and says whether there were any.
-    fn read_parameters(&self, reader: &mut Reader<'_>, line: Line<'_>, mut at: usize) -> bool {
-        let (names, mut found) = (self.statement.parameters(), false);
-        while !names.is_empty() && at < line.end() {
-            at = line.run(at, |byte| !b"([$".contains(&byte)) + 1;
-            let number = at.min(line.end())..line.run(at, |byte| byte.is_ascii_digit());
-            // PostgreSQL's log has `$1 = '…'`.
-            if line.before(number.start).ends_with(b"$") {
-                let index = str::from_utf8(line.get(number.clone()))
-                    .ok()
-                    .and_then(|it| it.parse::<usize>().ok());
-                if let Some(name) = index.and_then(|index| names.get(index.wrapping_sub(1)))
-                    && line.has(number.end, b" = ")
-                    && let Some(literal) = Literal::at(line, number.end + 3)
-                {
-                    reader.judge_string(*name, literal.contents);
-                    (at, found) = (literal.end, true);
-                }
-            } else if let Some((values, end)) =
-                row(line, at, false).filter(|row| row.0.len() % names.len() == 0)
-            {
-                values
-                    .into_iter()
-                    .zip(names.iter().cycle())
-                    .for_each(|(value, name)| reader.judge_string(*name, value));
-                (at, found) = (end, true);
-            }
+    /// Judges the parameters that stand in `line` from `at` on, and says whether those were all.
+    fn read_parameters(&mut self, reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> bool {
+        let names = self.statement.parameters();
+        let values =
+            if names.is_empty() { Vec::new() } else { parameters::of(line, at, names.len()) };
+        for (index, value) in &values {
+            reader.judge_string(names[index % names.len()], value.clone());
         }
-        found
+        // Some drivers log one on each line.
+        if !values.is_empty() {
+            self.patience = PATIENCE;
+        }
+        values.len() > 1 || values.last().is_some_and(|last| last.0 + 1 >= names.len())
     }
 }
 
@@ -142,47 +126,6 @@ impl Form for Sql {
             .iter()
             .any(|word| line.find(at, word).is_some());
         self.patience > 0 && !is_next && !self.statement.parameters().is_empty()
-    }
-}
-
-/// The values of the row that starts at `at`, just inside its bracket, and where it ends. Unless
-/// `is_bare`, a value has to be a string, a number, a constant or a call.
-fn row(line: Line<'_>, mut at: usize, is_bare: bool) -> Option<(Vec<Range<usize>>, usize)> {
-    let mut values = Vec::new();
-    loop {
-        at = line.blanks(at);
-        let literal = Literal::at(line, at).filter(|_| !is_bare);
-        let end = match &literal {
-            Some(literal) => literal.end,
-            None if is_bare => {
-                let mut depth = 0;
-                let end = line.bytes()[at - line.start..].iter().position(|byte| {
-                    depth += i32::from(*byte == b'(') - i32::from(*byte == b')');
-                    depth < 0 || depth == 0 && *byte == b','
-                });
-                line.charge(end.unwrap_or(line.end() - at));
-                at + end?
-            }
-            None if is_word(line.byte(at)) => {
-                let word = line.run(at, |byte| is_word(byte) || byte == b'.');
-                if line.byte(word) == b'(' {
-                    line.find(word, b")")? + 1
-                } else {
-                    extent::word(line, at, Some(b',')).min(word)
-                }
-            }
-            None => {
-                return (!values.is_empty() && b")]".contains(&line.byte(at)))
-                    .then_some((values, at + 1));
-            }
-        };
-        values.push(literal.map_or(trimmed(&line, at..end), |literal| literal.contents));
-        at = line.blanks(end);
-        match line.byte(at) {
-            b',' => at += 1,
-            b')' | b']' => return Some((values, at + 1)),
-            _ => return None,
-        }
     }
 }
 

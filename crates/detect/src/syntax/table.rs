@@ -17,7 +17,10 @@ const HEADING_BYTES: usize = 4096;
 const NAME_BYTES: usize = 48;
 
 /// What may divide the cells of a row. Two spaces stand for any wider gap.
-const DIVIDERS: [&str; 8] = ["|", "│", "┃", "║", "\t", ",", ";", "  "];
+const DIVIDERS: [&str; 10] = ["|", "│", "┃", "║", "┆", "┊", "\t", ",", ";", "  "];
+
+/// The length of a bar that is drawn with a box-drawing character.
+const BAR_BYTES: usize = 3;
 
 #[derive(Clone)]
 struct Table {
@@ -103,11 +106,25 @@ fn is_name(cell: &[u8]) -> bool {
         && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
 }
 
+/// Where the next divider is. One table may draw its frame, heading and rows with different bars.
+fn next_divider(line: Line<'_>, mut at: usize, divider: &[u8]) -> Option<usize> {
+    if divider.len() != BAR_BYTES {
+        return line.find(at, divider);
+    }
+    loop {
+        at = line.find(at, &divider[..1])?;
+        if DIVIDERS.iter().any(|bar| line.after(at).starts_with(bar.as_bytes())) {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
 /// The contents of the cells from `at` on, and whether the last one is a string that goes on.
 fn cells(line: Line<'_>, mut at: usize, divider: &[u8]) -> (Vec<Range<usize>>, bool) {
     let (mut cells, is_drawn) = (Vec::new(), !matches!(divider, b"," | b";" | b"\t"));
     let pad = |at: usize| line.run(at, |byte| byte == b' ');
-    if is_drawn && line.after(pad(at)).starts_with(divider) {
+    if is_drawn && next_divider(line, pad(at), divider) == Some(pad(at)) {
         at = pad(at) + divider.len();
     }
     loop {
@@ -121,7 +138,7 @@ fn cells(line: Line<'_>, mut at: usize, divider: &[u8]) -> (Vec<Range<usize>>, b
         let mut from = literal.as_ref().map_or(at, |literal| literal.end);
         // Where bars have spaces around them, one inside a word is a part of the value.
         let end = loop {
-            match line.find(from, divider) {
+            match next_divider(line, from, divider) {
                 Some(end)
                     if divider == b"|"
                         && line.before(at).ends_with(b" ")
@@ -182,7 +199,8 @@ impl Form for Table {
             // The surplus may be the divider in a value of this column, or of an earlier one.
             let cell = row[extra + index].start..row[extra + index + surplus].end;
             let is_heading = reader.names.exact_kind(line.get(cell.clone())) == Some(column.kind);
-            if column.is_sensitive() && !is_heading {
+            // A data frame gives each column's type under its name.
+            if column.is_sensitive() && !is_heading && line.get(cell.clone()) != b"str" {
                 reader.judge_string(*column, cell);
             }
         }

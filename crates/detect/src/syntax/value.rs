@@ -203,9 +203,14 @@ fn group(
         _ if prefix.is_some() || line[opener] == b'{' => Callee::Type,
         _ => Callee::Function,
     };
+    let is_value = || {
+        let texture = Texture::of(word);
+        texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word)
+    };
     let inside = line.after(opener + 1);
-    let is_structure =
-        inside.first().is_none_or(|&next| next == b' ' || is_quote(next)) || opener > end;
+    let is_structure = (opener > end
+        || inside.first().is_none_or(|&next| next == b' ' || is_quote(next)))
+        && !is_value();
     if !is_structure && name.is_credential() {
         let whole = line.get(start..extent::word(line, start, separator.filter(|it| *it != b';')));
         let is_wrapped = matches!(whole.last(), Some(b')' | b']' | b'}'))

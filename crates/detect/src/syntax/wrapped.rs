@@ -82,7 +82,7 @@ pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
 }
 
 fn is_full(line: Line<'_>) -> bool {
-    line.bytes().len() >= PIPE_WIDTH && width(line.bytes()) == PIPE_WIDTH
+    (PIPE_WIDTH..4 * PIPE_WIDTH).contains(&line.bytes().len()) && width(line.bytes()) == PIPE_WIDTH
 }
 
 fn is_one_full_word(line: Line<'_>) -> bool {

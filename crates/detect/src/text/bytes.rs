@@ -43,12 +43,19 @@ pub(crate) fn byte_at(text: &[u8], at: usize) -> u8 {
 
 /// The character that starts at `at`, if the text is valid there.
 pub(crate) fn character(text: &[u8], at: usize) -> Option<char> {
+    if let Some(&byte @ ..0x80) = text.get(at) {
+        return Some(byte.into());
+    }
     text.get(at..text.len().min(at + 4))?.utf8_chunks().next()?.valid().chars().next()
 }
 
 /// How many characters a text has.
 pub(crate) fn width(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+    }
 }
 
 /// The start of the line that holds `at`. A carriage return ends a line too, as on a terminal.

@@ -73,6 +73,12 @@ impl<'a> Line<'a> {
         Self { text: &text[..line_end(text, start)], start, budget }
     }
 
+    /// All of `text` from `start` on, as one line.
+    #[inline]
+    pub(crate) fn rest(text: &'a [u8], start: usize, budget: &'a Budget) -> Self {
+        Self { text, start, budget }
+    }
+
     pub(crate) fn end(self) -> usize {
         self.text.len()
     }
@@ -147,8 +153,10 @@ impl<'a> Line<'a> {
 
     /// Where the next `needle` starts.
     pub(crate) fn find(self, from: usize, needle: &[u8]) -> Option<usize> {
-        let found = memchr::memmem::find(self.unread(from), needle);
-        self.charge(found.unwrap_or(self.unread(from).len()));
+        // Setting up a search for the whole needle would take longer than most lines do.
+        let (rest, first) = (self.unread(from), *needle.first()?);
+        let found = memchr::memchr_iter(first, rest).find(|&at| rest[at..].starts_with(needle));
+        self.charge(found.unwrap_or(rest.len()));
         found.map(|length| from + length)
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bytes::run_end;
+use super::bytes::{byte_at, run_end};
 
 /// Longer than a colour code that sets both colours in RGB.
 const CODE_BYTES: usize = 48;
@@ -108,7 +108,26 @@ pub(crate) fn is_inside(text: &[u8], at: usize) -> bool {
 
 /// A byte that quoting adds, doubles or takes away.
 pub(crate) const fn is_quoting(byte: u8) -> bool {
-    matches!(byte, b'"' | b'\'' | b'\\' | b'`' | b'$' | b'\r')
+    (byte == b'"')
+        | (byte == b'\'')
+        | (byte == b'\\')
+        | (byte == b'`')
+        | (byte == b'$')
+        | (byte == b'\r')
+}
+
+/// The first backslash from `from` on, or the first of two quotes in a row.
+pub(crate) fn next_quoting(text: &[u8], mut from: usize) -> Option<usize> {
+    // With no branch in it, the test of a block runs in vector registers.
+    let is_sign = |first: u8, second: u8| {
+        (first == b'\\') | (is_quoting(first) & (first != b'\r') & is_quoting(second))
+    };
+    while let Some(block) = text.get(from..)?.first_chunk::<33>()
+        && !(0..32).fold(false, |any, at| any | is_sign(block[at], block[at + 1]))
+    {
+        from += 32;
+    }
+    (from..text.len()).find(|&at| is_sign(text[at], byte_at(text, at + 1)))
 }
 
 /// The escape at `at`, at any depth of escaping. One that stands for a quote, and a quote itself,

@@ -20,7 +20,7 @@ pub(crate) fn run(
 ) {
     let mut found = Vec::with_capacity(out.len() - first);
     out.drain(first..).for_each(|finding| split_at_lines(text, finding, &mut found));
-    found.sort_unstable_by_key(|finding| finding.start);
+    found.sort_by_key(|finding| finding.start);
     let mut rest = &found[..];
     while let [next, ..] = rest {
         let line = Line::new(text, line_start(text, next.start), budget);

@@ -42,6 +42,13 @@ fn whole_encoded_and_in_pieces() {
 }
 
 #[test]
+fn a_vendors_prefix_is_no_piece() {
+    let known = knowing(&[&format!("sk-{}-api03-{}", "ant", random(&mut Rng::with_seed(3), 60))]);
+    let line = "expected the sk-ant-api03-... form";
+    assert_eq!(marked(&SCANNER, line, &[&known]), line);
+}
+
+#[test]
 fn in_base64_at_any_alignment() {
     for value in ["k3v9x0qa", "k3v9x0qa?>?>~~~1"] {
         for (lead, engine) in

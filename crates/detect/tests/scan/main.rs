@@ -1,8 +1,10 @@
 //! The scanner through its public interface.
 
 mod custom;
+mod forms;
 mod keys;
 mod known;
+mod layers;
 mod names;
 mod pairs;
 mod properties;

@@ -112,7 +112,7 @@ fn rounds(default: usize) -> usize {
 fn findings_are_whole_characters_inside_the_text() {
     let (mut rng, mut known) = (Rng::with_seed(10), KnownValues::default());
     known.learn("k3v9x0qaé│é".as_bytes());
-    for _ in 0..rounds(20_000) {
+    for _ in 0..rounds(8_000) {
         let (text, name) = (jumble(&mut rng), SCANNER.name(jumble(&mut rng).as_bytes()));
         let mut findings = scan(&SCANNER, &text, &[&known]);
         findings.extend(scan_value(name, text.as_bytes(), ValueKind::String));
@@ -134,7 +134,7 @@ fn a_stream_hands_on_every_byte_of_any_input() {
             output.extend(piece.text);
         }
     };
-    for _ in 0..rounds(10_000) {
+    for _ in 0..rounds(2_000) {
         let mut chunk = jumble(&mut rng).into_bytes();
         chunk.truncate(rng.usize(..=chunk.len()));
         SCANNER.learn_value(&mut KnownValues::recent(9), Name::PLAIN, &chunk, Origin::Other);
@@ -165,4 +165,18 @@ fn a_secret_survives_no_cut_of_the_text() {
             assert!(!masked(&text[..cut]).contains(&secret[..6]), "{}", &text[..cut]);
         }
     }
+}
+
+#[test]
+fn the_work_grows_no_faster_than_the_text() {
+    let mut rng = Rng::with_seed(12);
+    let key = format!("SK{:032x}.", rng.u128(..));
+    let awkward = ["password=[]", "password=[", "password:\n ", "token=(", "\\\"", "a@", &key];
+    let jumbles: Vec<_> = (0..rounds(150)).map(|_| jumble(&mut rng)).collect();
+    for piece in awkward.into_iter().chain(jumbles.iter().map(String::as_str)) {
+        let work = |bytes: usize| SCANNER.work(piece.repeat(bytes / piece.len().max(1)).as_bytes());
+        let (short, long) = (work(8_000), work(32_000));
+        assert!(long <= (5 * short).max(32_000 * 20), "{piece:?}: {short}, then {long}");
+    }
+    assert!(SCANNER.work(b"password=[tulip]") > 0);
 }

@@ -1,0 +1,78 @@
+//! Where secrets and people are learned, and for how long.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::rig::*;
+use crate::text::Stderr;
+
+const MASK: &str = "[REDACTED:known_value]";
+
+fn secret(index: usize) -> String {
+    format!("q{:016x}Z", (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+#[test]
+fn from_the_files_that_a_server_is_given() {
+    let files = [
+        (".env", format!("# mail\nexport SMTP_PASSWORD='{}'\nREGION=north-west-7\n", secret(0))),
+        ("prod.env", format!("\u{feff}FEED_TOKEN = \"{}\"\r\n", secret(1))),
+        ("app.yaml", format!("db:\n  password: {}\n", secret(2))),
+        ("token", format!("{}\n", secret(3))),
+        ("notes.txt", format!("password={}\n", secret(4))),
+    ];
+    let read = |path: &Path| Some(files.iter().find(|it| path.ends_with(it.0))?.1.clone().into());
+    let arguments = ["--env-file", "prod.env", "--config=app.yaml", "notes.txt"].map(Vec::from);
+    let mut link = Link::new("");
+    link.engine.learn_files(&[("FEED_TOKEN_FILE".into(), "token".into())], &arguments, read);
+    for index in 0..4 {
+        assert_eq!(link.cleaned(format!("saw {}", secret(index))), format!("saw {MASK}"));
+    }
+    assert_eq!(link.events()[0], "log: masked (known_value) from SMTP_PASSWORD in .env at data");
+    let unnamed = format!("saw {} in north-west-7", secret(4));
+    assert_eq!(link.cleaned(unnamed.clone()), unnamed);
+}
+
+#[test]
+fn from_any_string_of_a_request_and_under_any_quoting() {
+    let mut link = Link::new("");
+    link.ask(call(
+        1,
+        json!({"command": "mysql -u root -p'Hx7!kq9'", "password": "it's m4ple\\otter-77"}),
+    ));
+    for (sent, expected) in [
+        ("denied Hx7!kq9, not aHx7!kq9a", format!("denied {MASK}, not aHx7!kq9a")),
+        (r#"sh -c 'it'"'"'s m4ple\otter-77'"#, format!("sh -c '{MASK}'")),
+        (r"near 'it''s m4ple\\otter-77'", format!("near '{MASK}'")),
+        (r"connect('it's m4ple\otte...')", format!("connect('{MASK}...')")),
+    ] {
+        assert_eq!(link.cleaned(sent), expected);
+    }
+}
+
+#[test]
+fn what_a_request_in_flight_taught_is_never_forgotten() {
+    let mut link = Link::new("rate: {logs: off}");
+    (0..2000).for_each(|id| _ = link.ask(call(id, json!({"password": secret(id)}))));
+    for id in (0..2000).step_by(97) {
+        assert_eq!(link.cleaned(secret(id)), MASK);
+    }
+    link.emit((0..2000).map(done));
+    assert_eq!(link.cleaned(secret(0)), secret(0));
+}
+
+#[test]
+fn a_word_that_labels_a_secret_is_not_learned() {
+    let mut link = Link::new("");
+    link.ask(call(1, json!({"secret": "billing-service"})));
+    assert_eq!(link.cleaned("billing-service not found"), "billing-service not found");
+}
+
+#[test]
+fn what_was_masked_once_is_masked_from_then_on() {
+    let mut stderr = Stderr::new("");
+    stderr.write(format!("api_key={} {{'last_name': 'Featherstone'}}\n", secret(0)));
+    assert_eq!(stderr.link.cleaned(format!("saw {}", secret(0))), format!("saw {MASK}"));
+    assert_eq!(stderr.write("ask Featherstone\n"), "ask [REDACTED:person]\n");
+}

@@ -1,0 +1,106 @@
+//! Records that reach over lines, and other forms than one name beside one value.
+
+use crate::support::check;
+
+#[test]
+fn brackets() {
+    check(&[
+        "{\n  \"api_keys\": [\n    \"«$R»\",\n    \"«$H»\"\n  ],\n  \"ids\": [\"$H\"]\n}",
+        "Config {\n    password: Some(\n        \"«tulip»\",\n    ),\n    user: \"ada\",\n}",
+        r#"{"password":{"S":"«tulip»"},"id":{"S":"tulip"}}"#,
+        "array(1) {\n  [\"password\"]=>\n  string(5) \"«tulip»\"\n}",
+        "secret: <Buffer «72 be 0a 19 44 d1 7c 03»>",
+        "[{password,\"«tulip»\"},{user,\"ada\"}]",
+        "sent password=«Heron0537!(» and more",
+        r#">> "X-Api-Key: «$R[»\r][\n]""#,
+        "password=[] token={} secret=()",
+    ]);
+}
+
+#[test]
+fn records_that_name_their_value() {
+    check(&[
+        r#"{"value":"«Summer 2024!»","name":"DB_PASSWORD"}"#,
+        r#"{"name":"REGION","value":"north 7"}"#,
+        "{\n  instancePath: '/password',\n  keyword: 'minLength',\n  data: '«tulip»'\n}",
+        "{ kty: 'oct', k: '«$R»' }",
+        "on field 'password': rejected value [«tu]lip»]; codes [Size]",
+        "on field 'count': rejected value [tulip]; codes [Size]",
+        "\"password\" with value \"«tulip42»\" fails to match",
+    ]);
+}
+
+#[test]
+fn indents_and_sections() {
+    check(&[
+        "api_keys:\n  - «$R»\n  - «$H»\nids:\n  - $H",
+        "password: |\n  «maple otter»\n  «lantern»\nuser: ada",
+        "env:\n- name: DB_PASSWORD\n  value: «tulip»\n- name: REGION\n  value: north",
+        "kind: Secret\ndata:\n  feed: «$R»\ntype: Opaque",
+        "userPassword:: «$R»",
+    ]);
+}
+
+#[test]
+fn columns() {
+    check(&[
+        "id,password,role\n1,«tulip»,admin\n2,\"«ma,ple»\",guest\nall is well",
+        " id | api_key\n----+--------\n  1 | «$H»\n(1 row)",
+        "┃ id ┃ API key ┃\n┡━━━━╇━━━━━━━━━┩\n│ 1  │ «$H» │",
+        "│ id  ┆ api_key │\n│ --- ┆ ---     │\n│ i64 ┆ str     │\n│ 1   ┆ «$H» │",
+        "x.test\tFALSE\t/\tTRUE\t0\tsessionid\t«$R»",
+    ]);
+}
+
+#[test]
+fn sql_and_its_parameters() {
+    let statement = "INSERT INTO users (login, password) VALUES";
+    for rest in [
+        "('ada', '«tulip»'), ('bo', '«o''tter»')",
+        "(?, ?)\n[cached] ('ada', '«tulip»')",
+        "($1, $2) -- PARAMETERS: [\"ada\",\"«tulip»\"]",
+        "($1, $2); \"ada\", \"«tulip»\"",
+        "($1, $2)\nDETAIL:  parameters: $1 = 'ada', $2 = '«tulip»'",
+        "(?, ?)\n==> Parameters: ada(String), «tu(lip»(String)",
+        "(?,?)\nbinding parameter (1:VARCHAR) <- [ada]\nbinding parameter (2:VARCHAR) <- [«tulip»]",
+    ] {
+        check(&[&format!("{statement} {rest}")]);
+    }
+    check(&["Key (id, api_key)=(7, «$H») already exists."]);
+}
+
+#[test]
+fn protocols_and_sentences() {
+    check(&[
+        "*cmd* 'PASS «tulip42»'",
+        "AUTH ada «Tulip42!x»",
+        "PASS src/login.test.ts",
+        "API key was rejected: «$R»",
+        "token issued to $R",
+    ]);
+}
+
+#[test]
+fn people() {
+    check(&[
+        "Sent the invoice to «Priyanka Lindqvist» today",
+        "From: «Wren Okonjo» <«wren@example.org»>",
+        "ask Dr. «Okonjo» first",
+        "{'name': '«Xiulan Vantablack»', 'phone': '«4155550132»'}",
+        "{'name': 'Nightly Backup', 'id': 7}",
+        "Internal Server Error in Visual Studio",
+    ]);
+}
+
+#[test]
+fn what_a_user_needs_stays() {
+    check(&[
+        "open https://id.example.org/authorize?client_id=$H&state=$R&client_secret=«$R»",
+        "  --password FILE   read the password from this file",
+        "GET / (200) 512.305µs",
+        "Package_for_KB123~amd64~~6.1.1.0",
+        "pod=web-7d9_team-grafana(4ff695a8-33b7-403b-be58-9462a82141c0)",
+        "\"node_modules/cookie\": {\n  \"integrity\": \"sha512-$B==\"\n}",
+        "/home/runner/work/app",
+    ]);
+}
