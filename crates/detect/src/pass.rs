@@ -188,9 +188,10 @@ impl Pass<'_> {
         let text = reader.text;
         let mut dispatch = Dispatch::new(self.rules, self.search.known, self.budget, reader, start);
         self.budget.apart(|| {
+            let mut line = None;
             for string in escaped.iter().filter(|it| it.mark.is_some()) {
                 dispatch.run(start..string.range.start);
-                private_key::in_string(dispatch.reader, string.range.clone());
+                private_key::in_string(dispatch.reader, &mut line, string.range.clone());
                 start = string.range.end;
             }
             dispatch.run(start..text.len());

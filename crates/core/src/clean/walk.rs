@@ -189,6 +189,8 @@ impl Cleaner<'_> {
         columns: &[Name],
     ) -> Option<Tree<'v>> {
         let (mut context, mut previous, mut edits) = (Context::default(), None, Vec::new());
+        let (columns, of_rows) =
+            if place.name.holds_rows() { (&[][..], columns) } else { (columns, &[][..]) };
         for (index, item) in array.items().enumerate() {
             if index == self.limits.items {
                 self.leave_out(Reason::Size, place);
@@ -205,7 +207,7 @@ impl Cleaner<'_> {
                 item,
                 &place.child(Step::Item, name),
                 Sequence::Items(&mut context),
-                &[],
+                of_rows,
             );
             edits.extend(cleaned.map(|cleaned| (item, cleaned)));
             previous = Some(item);

@@ -164,3 +164,9 @@ fn a_panic_withholds_the_frame_and_still_answers_the_request() {
     assert_eq!(frames[1..], [json!([frames[0]]), log("fine")]);
     assert!(link.stderr().contains("couldn't be examined"));
 }
+
+#[test]
+fn columns_name_the_cells_of_rows() {
+    let table = |cell| json!({"columns": ["role", "password"], "rows": [["admin", cell]]});
+    assert_eq!(Link::new("").cleaned(table("tulip")), table("[REDACTED:secret]"));
+}

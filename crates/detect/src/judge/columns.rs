@@ -13,6 +13,14 @@ pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]
     with_people(cells.map(|cell| names.judge(cell)).collect())
 }
 
+/// Adds the next column of a list of them.
+pub(super) fn push(columns: &mut Vec<Name>, column: Name) {
+    if columns.len() < MOST_PARAMETERS {
+        columns.push(column);
+        *columns = with_people(std::mem::take(columns));
+    }
+}
+
 fn with_people(mut columns: Vec<Name>) -> Vec<Name> {
     if columns.iter().any(|column| column.describes_person()) {
         let named =

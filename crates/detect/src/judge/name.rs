@@ -97,6 +97,12 @@ impl Name {
         matches!(self.kind, Kind::Personal(field) if !matches!(field, Field::MaybeAddress | Field::MaybePerson))
     }
 
+    /// Whether each item of its list is a row, to which its record's columns apply.
+    #[inline]
+    pub fn holds_rows(self) -> bool {
+        self.role == Role::Rows
+    }
+
     /// Whether it names an id, a time or a size.
     pub fn is_id(self) -> bool {
         self.kind == Kind::Id

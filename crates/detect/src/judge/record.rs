@@ -21,7 +21,7 @@ const KEY_PART_BYTES: usize = 22;
 pub struct Record {
     /// The name that its `name` or `key` holds.
     label: Option<Name>,
-    /// The names of the parameters of its SQL statement.
+    /// The names of the parameters of its SQL statement, or of its columns.
     parameters: Vec<Name>,
     is_person: bool,
     is_secret: bool,
@@ -41,7 +41,7 @@ impl Record {
                 personal::reads_as_name(value) || value.contains(&b'\\')
             }
             (Role::Code, Some(value)) => value.len() >= 12,
-            (Role::Params | Role::Bindings, None) => true,
+            (Role::Params | Role::Bindings | Role::Rows, None) => true,
             (Role::None, Some(value)) => key.kind == Kind::KeyPart && value.len() >= KEY_PART_BYTES,
             (Role::Value | Role::Input | Role::Data | Role::Block | Role::Outcome, _) => true,
             _ => false,
@@ -51,7 +51,7 @@ impl Record {
     /// Whether the strings in a list under `key` are clues. A validator gives a field's place as a
     /// list of steps.
     pub fn takes_items(key: Name) -> bool {
-        key.role == Role::Label
+        matches!(key.role, Role::Label | Role::Columns)
     }
 
     /// Takes note of a member with a string or a number, or of a string in a member's list. Says
@@ -67,6 +67,10 @@ impl Record {
             Role::GrantType if value == b"authorization_code" => &mut self.is_code_grant,
             Role::JsonRpc if value.starts_with(b"2") => &mut self.is_message,
             Role::Method if METHODS.has(value) => &mut self.is_message,
+            Role::Columns => {
+                columns::push(&mut self.parameters, names.judge(value));
+                return false;
+            }
             Role::Statement if self.parameters.is_empty() => {
                 self.parameters = columns::of_statement(names, value);
                 return !self.parameters.is_empty();
@@ -105,13 +109,19 @@ impl Record {
             Role::Code if self.is_code_grant => Some(member.with_kind(Kind::Token)),
             Role::Params if self.is_message => copy(Payload::Members),
             Role::Outcome if self.is_message => copy(Payload::Always),
-            Role::Params | Role::Bindings if !self.parameters.is_empty() => Some(member),
+            Role::Params | Role::Bindings | Role::Rows if !self.parameters.is_empty() => {
+                Some(member)
+            }
             _ => None,
         }
     }
 
-    /// The names of the items of a member's list, by their places.
+    /// The names of the items of a member's list by their places, or of each [row](Name::holds_rows).
     pub fn columns(&self, member: Name) -> &[Name] {
-        if matches!(member.role, Role::Params | Role::Bindings) { &self.parameters } else { &[] }
+        if matches!(member.role, Role::Params | Role::Bindings | Role::Rows) {
+            &self.parameters
+        } else {
+            &[]
+        }
     }
 }

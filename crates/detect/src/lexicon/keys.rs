@@ -27,6 +27,8 @@ pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
         b"input" => Role::Input,
         b"data" | b"stringdata" => Role::Data,
         b"text" | b"blob" | b"resource" => Role::Block,
+        b"columns" | b"columnnames" => Role::Columns,
+        b"rows" => Role::Rows,
         b"code" => Role::Code,
         b"params" => Role::Params,
         b"result" | b"error" => Role::Outcome,
@@ -51,7 +53,7 @@ pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
 }
 
 /// The keys that a text is searched for. The others only count in a record that is being read.
-pub(crate) const SOUGHT: &str = "name displayname first last value input loc path params jsonrpc apiversion kty \
+pub(crate) const SOUGHT: &str = "name displayname first last value input loc path params jsonrpc apiversion kty columns \
     grant_type text blob sql bindings arguments structuredcontent structured_content body payload \
     result contents customer patient user author committer owner contact person employee member \
     recipient sender assignee reporter creator attendee guest passenger student beneficiary \

@@ -97,6 +97,9 @@ pub(crate) enum Role {
     /// `result` or `error`.
     Outcome,
     Bindings,
+    /// The names of a table's columns, and a list of its rows.
+    Columns,
+    Rows,
     /// It holds a person, or that person's name: `customer`.
     Subject,
     /// A part of a postal address: `city`.

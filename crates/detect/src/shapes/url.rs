@@ -28,6 +28,7 @@ pub(super) fn credentials(
     floor: usize,
     out: &mut Vec<Finding>,
 ) -> Option<usize> {
+    memchr::memrchr(b':', &text[floor..at])?;
     let start = floor + run_start(&text[floor..], at - floor, is_in_url);
     if let Some(password) = misread(text, floor, start, at) {
         out.push(Finding::shape(password, DetectorId::URL_PASSWORD));

@@ -65,11 +65,18 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
     }
 }
 
-/// Follows a key out of a string with escapes, since source code has a string for each line.
-pub(crate) fn in_string(reader: &mut Reader<'_>, string: Range<usize>) {
+/// Follows a key out of a string with escapes, since source code has a string for each line. `line`
+/// is that of an earlier string, if one has been looked up.
+pub(crate) fn in_string<'a>(
+    reader: &mut Reader<'a>,
+    line: &mut Option<Line<'a>>,
+    string: Range<usize>,
+) {
     if let Some(dashes) = memmem::rfind(&reader.text[string.clone()], b"-BEGIN ") {
         let at = string.start + dashes + 1;
-        read(reader, reader.line(line_start(reader.text, at)), at..at);
+        line.take_if(|line| line.end() < at);
+        let line = *line.get_or_insert_with(|| reader.line(line_start(reader.text, at)));
+        read(reader, line, at..at);
     }
 }
 

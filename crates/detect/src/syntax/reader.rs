@@ -77,6 +77,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) is_joined: bool,
     /// Copies that are yet to be scanned.
     pub(crate) views: Vec<View>,
+    /// The start of the latest line that was tried as a table's heading, and with which divider.
+    pub(super) heading: Option<(usize, &'static [u8])>,
     budget: &'a Budget,
     /// The mark of the text's first byte.
     base: u64,
@@ -104,7 +106,7 @@ impl<'a> Reader<'a> {
             out,
             views,
             is_joined: false,
-
+            heading: None,
             budget,
             base: 0,
             open,

@@ -33,7 +33,7 @@ struct Level {
     /// What it is in the level around it.
     place: Place,
     items: usize,
-    /// The names of its items, where a statement gives them.
+    /// The names of its items, where a statement or a list of columns gives them.
     columns: Vec<Name>,
     /// The largest of its items, while all are numbers.
     largest: Option<u64>,
@@ -129,6 +129,7 @@ impl Level {
 fn name_inside(outer: Name, columns: &[Name], place: Place) -> Name {
     match place {
         Place::Member(key) => outer.member(key),
+        Place::Item(_) if outer.holds_rows() => outer.item(),
         Place::Item(index) => columns.get(index).copied().unwrap_or(outer.item()),
     }
 }
@@ -260,7 +261,11 @@ impl Stack {
         let level = Level {
             awaits: Record::awaits(name, None) && top.record.name(name).is_none(),
             since: lines,
-            columns: top.record.columns(name).into(),
+            columns: if top.name.holds_rows() {
+                top.columns.clone()
+            } else {
+                top.record.columns(name).into()
+            },
             payload_from: large.and_then(|large| name.payload_from(true, large)),
             ..Level::new(name.bound(Binding::Whole), place, group, reader.mark(group.opener))
         };

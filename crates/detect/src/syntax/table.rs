@@ -36,8 +36,13 @@ struct Table {
 /// Reads the rows under `line`, if that is a heading with the name at `word`.
 pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     let Some(divider) = divider_beside(line, word) else { return };
+    // Each name of a heading leads here, and one reading is enough.
+    let is_read = reader.heading.replace((line.start, divider)) == Some((line.start, divider));
+    if is_read || line.bytes().len() > HEADING_BYTES {
+        return;
+    }
     let line = reader.line(line.start);
-    if line.bytes().len() > HEADING_BYTES || reader.is_following::<Table>(line) {
+    if reader.is_following::<Table>(line) {
         return;
     }
     let (mut heading, is_open) = cells(line, line.start, divider);

@@ -48,6 +48,7 @@ fn columns() {
         " id | api_key\n----+--------\n  1 | «$H»\n(1 row)",
         "┃ id ┃ API key ┃\n┡━━━━╇━━━━━━━━━┩\n│ 1  │ «$H» │",
         "│ id  ┆ api_key │\n│ --- ┆ ---     │\n│ i64 ┆ str     │\n│ 1   ┆ «$H» │",
+        r#"{"columns":["id","password"],"rows":[[1,"«tulip»"],[2,"«otter»"]]}"#,
         "x.test\tFALSE\t/\tTRUE\t0\tsessionid\t«$R»",
     ]);
 }
@@ -103,4 +104,10 @@ fn what_a_user_needs_stays() {
         "\"node_modules/cookie\": {\n  \"integrity\": \"sha512-$B==\"\n}",
         "/home/runner/work/app",
     ]);
+}
+
+#[test]
+fn a_long_list_of_names_stays_within_the_budget() {
+    let names = ["id", "email", "phone", "password", "token", "api_key", "last_name"].repeat(40);
+    check(&[&format!("SELECT {} FROM users", names.join(", ")), &names.join(",")]);
 }
