@@ -145,10 +145,14 @@ impl<'a> Line<'a> {
         start
     }
 
-    /// Skips spaces and tabs.
+    /// Skips tabs and spaces, also the no-break ones of text that was pasted or is in French.
     #[inline]
     pub(crate) fn blanks(self, from: usize) -> usize {
-        self.run(from, is_blank)
+        let mut at = self.run(from, is_blank);
+        while let [0xc2, 0xa0, ..] = self.after(at) {
+            at = self.run(at + 2, is_blank);
+        }
+        at
     }
 
     /// Where the next `needle` starts.

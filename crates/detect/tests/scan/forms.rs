@@ -37,6 +37,7 @@ fn indents_and_sections() {
         "password: |\n  «maple otter»\n  «lantern»\nuser: ada",
         "env:\n- name: DB_PASSWORD\n  value: «tulip»\n- name: REGION\n  value: north",
         "kind: Secret\ndata:\n  feed: «$R»\ntype: Opaque",
+        "password:\u{a0}\"«tulip»\"",
         "userPassword:: «$R»",
     ]);
 }
