@@ -4,7 +4,7 @@ use crate::finding::{Basis, Finding};
 use crate::judge::headers::basic_credentials;
 use crate::judge::name::Name;
 use crate::judge::names::folded;
-use crate::judge::placeholder::{is_location, is_ordinary};
+use crate::judge::placeholder::{is_location, is_ordinary, is_version_or_date};
 use crate::known::values::{KnownValues, Origin};
 use crate::lexicon::keys::SETTINGS_FILES;
 use crate::lexicon::meaning::Kind;
@@ -13,6 +13,9 @@ use crate::scanner::{Scanner, ValueKind};
 use crate::search::Search;
 use crate::text::texture::Texture;
 use crate::view::escaped;
+
+/// A shorter value that only looks random may be an id or a part of one.
+const GUESSED_BYTES: usize = 16;
 
 /// What a file that a setting names is expected to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +40,14 @@ impl Finding {
             // A passphrase may be words, but not those of logs.
             (_, Basis::Sure) => !is_ordinary(&text[self.range()]),
             (_, Basis::Name) => texture().is_mixed() || texture().digits >= 8,
+            // A wrong guess must not spread, so a vague name counts only for what is surely no word,
+            // version or file name.
             _ => {
-                texture().is_random()
-                    || texture().is_mixed()
-                        && texture().symbols > 0
-                        && self.detector == DetectorId::SECRET
+                let (texture, value) = (texture(), &text[self.range()]);
+                let is_key = texture.is_all_random() && value.len() >= GUESSED_BYTES;
+                let is_password = texture.is_mixed() && texture.symbols > 0 && texture.digits > 0;
+                (is_key || is_password && self.detector == DetectorId::SECRET)
+                    && !is_version_or_date(value)
             }
         }
     }

@@ -123,8 +123,8 @@ pub(super) fn is_resource(value: &[u8]) -> bool {
 }
 
 /// What starts like `v1.2.3` or `2026-01-02`, and is too short to hide more.
-pub(super) fn is_version_or_date(value: &[u8]) -> bool {
-    let number = value.strip_prefix(b"v").or(value.strip_prefix(b"^")).unwrap_or(value);
+pub(crate) fn is_version_or_date(value: &[u8]) -> bool {
+    let ([b'v' | b'^', number @ ..] | [b'1'..=b'9', b':', number @ ..] | number) = value;
     let is_date = matches!(
         value,
         [b'1' | b'2', b'0'..=b'9', _, _, b'-', b'0' | b'1', _, b'-', b'0'..=b'3', ..]
@@ -133,7 +133,13 @@ pub(super) fn is_version_or_date(value: &[u8]) -> bool {
         number,
         [b'0'..=b'9', b'.', b'0'..=b'9', ..] | [b'0'..=b'9', b'0'..=b'9', b'.', b'0'..=b'9', ..]
     );
-    is_date && value.len() <= 35 || is_version && value.len() <= 16
+    // A package's version has its distribution's after it: `1.14.10-1~deb12u1`.
+    let own = run_end(number, 0, |byte| byte.is_ascii_digit() || byte == b'.');
+    let is_package = matches!(number[own..], [b'-' | b'+' | b'~', ..])
+        && number
+            .iter()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' | b'+' | b'~'));
+    is_date && value.len() <= 35 || is_version && value.len() <= if is_package { 40 } else { 16 }
 }
 
 /// A UUID, or a SHA-1 or SHA-256 digest.

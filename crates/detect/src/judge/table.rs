@@ -31,6 +31,9 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
         _ => return,
     };
     match headers::after_scheme(name.kind, whole) {
+        // In "revoked token id=7" the word is no scheme.
+        Some(start)
+            if matches!(name.kind, Kind::Token | Kind::Maybe) && is_pair(&whole[start..]) => {}
         Some(start) if headers::is_credentials(&whole[start..]) => {
             let credentials = value.start + start..value.end;
             out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::Name));
@@ -81,6 +84,11 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
     };
     // Most values under a vague name are too short, and need no closer look.
     if length == 0 || length < 12 && matches!(kind, Maybe | Kind::Key | Kind::KeyPart | Session) {
+        return false;
+    }
+    // What merely follows a name may be the next option, or the version of a package of that name.
+    let is_option = matches!(value, [b'-', b'-', b'a'..=b'z', ..]);
+    if name.binding > Loose && (is_option || placeholder::is_version_or_date(value)) {
         return false;
     }
     let texture = Texture::of(value);
@@ -147,6 +155,11 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
     };
     (fits && !is_harmless(kind, value))
         || (texture.spaces > 0 && seed_phrase(value) == Some(length))
+}
+
+fn is_pair(value: &[u8]) -> bool {
+    let name = run_end(value, 0, |byte| byte.is_ascii_lowercase() || byte == b'_');
+    matches!(value[name..], [b'=', next, ..] if next != b'=') && name > 0 && !value.contains(&b' ')
 }
 
 fn is_login(value: &[u8]) -> bool {

@@ -103,6 +103,10 @@ fn what_a_user_needs_stays() {
         "Package_for_KB123~amd64~~6.1.1.0",
         "pod=web-7d9_team-grafana(4ff695a8-33b7-403b-be58-9462a82141c0)",
         "\"node_modules/cookie\": {\n  \"integrity\": \"sha512-$B==\"\n}",
+        "Unpacking dbus-user-session (1.14.10-1~deb12u1) ...",
+        "ii  passwd  1:4.13+dfsg1-1+deb12u1  amd64",
+        "revoked the access token jti=7c1e",
+        "  --proxy-user  user and password\n  --proxy1.0 <host>",
         "/home/runner/work/app",
     ]);
 }
