@@ -62,7 +62,7 @@ impl Rules {
     /// Whether no built-in rule could match in `text`, as holds for many strings of a structured log.
     #[inline]
     pub(crate) fn pass_over(&self, text: &[u8]) -> bool {
-        anchor::is_plain(self.level, text)
+        anchor::is_plain(self.level, text, &self.prefixes)
     }
 }
 

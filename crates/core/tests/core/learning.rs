@@ -76,3 +76,9 @@ fn what_was_masked_once_is_masked_from_then_on() {
     assert_eq!(stderr.link.cleaned(format!("saw {}", secret(0))), format!("saw {MASK}"));
     assert_eq!(stderr.write("ask Featherstone\n"), "ask [REDACTED:person]\n");
 }
+
+#[test]
+fn a_random_password_is_not_taken_for_short_words() {
+    let line = Stderr::new("").write("password='rLm#cy!V6D~A<x'; args=('rLm#cy!V6D~A<x',)\n");
+    assert_eq!(line, format!("password='[REDACTED:secret]'; args=('{MASK}',)\n"));
+}

@@ -48,18 +48,21 @@ pub(crate) trait Anchors {
     fn colons(&mut self, run: Range<usize>);
 }
 
-/// Whether `text` is only a few plain words, and so needs no search for anchors.
+/// Whether `text` is only a few plain words, none of which may start one of `prefixes`.
 #[inline]
-pub(crate) fn is_plain(level: Level, text: &[u8]) -> bool {
+pub(crate) fn is_plain<T: Copy>(level: Level, text: &[u8], prefixes: &Prefixes<T>) -> bool {
     // A text that ends in a digit or a symbol is turned away at once.
     if text.len() >= WINDOW
         || !text.last().is_none_or(|last| last.is_ascii_alphabetic() || *last == b'.')
     {
         return false;
     }
-    let mut window = [0; WINDOW];
+    let mut window = [0; WINDOW + HEAD];
     window[..text.len()].copy_from_slice(text);
-    dispatch!(level, simd => is_plain_words(&Classes::of(simd, &window)))
+    dispatch!(level, simd => {
+        let classes = Classes::of(simd, &window);
+        is_plain_words(&classes) && prefix_starts(&classes, &window, prefixes, u64::MAX) == 0
+    })
 }
 
 /// Reports each anchor in `text`.
@@ -111,8 +114,8 @@ fn soon_after(mask: u64) -> u64 {
     two | two << 2 | mask << 5
 }
 
-/// Whether a window holds only short words and pauses: no digit, symbol, option, hump or name. Every
-/// built-in rule needs one of those, and many strings of a structured log have none.
+/// Whether a window holds only short words and pauses: no digit, symbol, option, hump or name. Many
+/// strings of a structured log have none.
 #[inline(always)]
 fn is_plain_words(classes: &Classes) -> bool {
     let Classes { letter, upper, word, telling, hyphen, dot, .. } = *classes;
@@ -126,6 +129,24 @@ fn is_plain_words(classes: &Classes) -> bool {
     // `aabb.ccdd.eeff` is a hardware address.
     let groups = dot & dot << 5;
     groups | upper & letter << 1 | hyphen & !(letter << 1) | long == 0
+}
+
+/// The places among the `fresh` ones at which one of `prefixes` may stand.
+#[inline(always)]
+fn prefix_starts<T: Copy>(
+    classes: &Classes,
+    window: &[u8; WINDOW + HEAD],
+    prefixes: &Prefixes<T>,
+    fresh: u64,
+) -> u64 {
+    let Classes { letter, upper, digit, numeric, colon, dollar, .. } = *classes;
+    let (alnum, lower) = (letter | digit, letter & !upper);
+    let humps = upper & (lower << 1 | lower >> 1) | letter & digit << 1 & letter >> 2;
+    let endings = (run_ends(letter, ENDING + 1) << 1 & !letter) >> ENDING;
+    // No literal starts like the parts of a date or a time, of which logs are full.
+    let numbers = digit & digit >> 1 & (numeric & !digit | colon) >> 2;
+    let words = alnum & !(alnum << 1) & !numbers | humps & letter >> 1 | endings | dollar;
+    bits(words & fresh).fold(0, |hits, bit| hits | prefixes.may_start(&window[bit..]) << bit)
 }
 
 impl<T: Copy, A: Anchors> Pass<'_, T, A> {
@@ -162,16 +183,7 @@ impl<T: Copy, A: Anchors> Pass<'_, T, A> {
 
     #[inline(always)]
     fn words(&mut self, classes: &Classes, window: &[u8; WINDOW + HEAD], base: usize, fresh: u64) {
-        let Classes { letter, upper, digit, numeric, colon, dollar, .. } = *classes;
-        let (alnum, lower) = (letter | digit, letter & !upper);
-        let humps = upper & (lower << 1 | lower >> 1) | letter & digit << 1 & letter >> 2;
-        let endings = (run_ends(letter, ENDING + 1) << 1 & !letter) >> ENDING;
-        // No literal starts like the parts of a date or a time, of which logs are full.
-        let numbers = digit & digit >> 1 & (numeric & !digit | colon) >> 2;
-        let words = alnum & !(alnum << 1) & !numbers | humps & letter >> 1 | endings | dollar;
-        let hits = bits(words & fresh)
-            .fold(0, |hits, bit| hits | self.prefixes.may_start(&window[bit..]) << bit);
-        for bit in bits(hits) {
+        for bit in bits(prefix_starts(classes, window, self.prefixes, fresh)) {
             self.anchors.word(base + bit);
         }
         for bit in bits(classes.second_capital & fresh) {

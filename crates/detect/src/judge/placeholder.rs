@@ -70,7 +70,7 @@ pub(crate) fn is_ordinary(text: &[u8]) -> bool {
     let mut words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
     words.all(|word| {
         word.len() <= 3 && word.iter().all(u8::is_ascii_digit) || VOCABULARY.has_all(word)
-    })
+    }) && !Texture::of(text).is_scrambled()
 }
 
 /// What a program has masked but for a few characters: `sk-live-********wxyz`, `sk-...`.

@@ -1,6 +1,7 @@
 //! The long lists. `lexicon/README.md`, beside the crate's manifest, says where they come from.
 
 use super::table::{self, Slot};
+use crate::text::texture::{Texture, humps};
 
 /// Longer than any word of a list.
 const LONGEST: usize = 48;
@@ -32,6 +33,8 @@ impl Dictionary {
     /// Whether every word of a phrase or an identifier is in the list. Digits are in no list.
     pub(crate) fn has_all(&self, text: &[u8]) -> bool {
         let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-        words.flat_map(crate::text::texture::humps).all(|word| word.len() < 2 || self.has(word))
+        // Random text falls into scraps so short that each may be in the list.
+        words.flat_map(humps).all(|word| word.len() < 2 || self.has(word))
+            && !Texture::of(text).is_scrambled()
     }
 }

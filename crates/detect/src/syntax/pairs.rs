@@ -96,7 +96,9 @@ fn assigned(reader: &Reader<'_>, line: Line<'_>, word: &Range<usize>) -> Option<
             byte.is_ascii_alphanumeric()
         });
         let spoken = match (line.before(end), line.after(end)) {
-            (_, [b' ', b'"' | b'\'', ..]) => Some(Link::quoted(Binding::Whole, end + 1)),
+            (_, [b' ', b'"' | b'\'', ..] | [b' ', b'b', b'\'', ..]) => {
+                Some(Link::quoted(Binding::Whole, end + 1))
+            }
             ([.., b'B', b'Y'], [b' ', ..]) => Some(Link::bare(Binding::Beside, end + 1)),
             _ => None,
         };

@@ -3,6 +3,7 @@
 use super::link::Link;
 use crate::judge::headers::after_scheme;
 use crate::judge::name::Binding;
+use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::Kind;
 use crate::lexicon::prose::{AUXILIARIES, COPULAS, OTHER_SUBJECTS, OWNERSHIP};
 use crate::text::cursor::Line;
@@ -25,15 +26,24 @@ pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
         return None;
     }
     let next = || {
-        // No sentence has a tab between its words.
-        let binding = if line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
-        may_be_value(line, at).then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })
+        // No sentence has a tab between its words, or ends in a word that no log has.
+        let end_of_word = at + word(line, at).len();
+        let is_last = end_of_word == line.end() || line.has(end_of_word, b" for ");
+        let is_odd = is_last && is_unknown_word(line, at);
+        let binding = if is_odd || line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
+        (is_odd || may_be_value(line, at))
+            .then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })
     };
     statement(line, at).or_else(next).or_else(|| random_value(line, at))
 }
 
 fn word(line: Line<'_>, at: usize) -> &[u8] {
     line.get(at..line.run(at, |byte| byte.is_ascii_alphabetic() || !byte.is_ascii()))
+}
+
+fn is_unknown_word(line: Line<'_>, at: usize) -> bool {
+    let word = word(line, at);
+    word.len() >= 6 && word.iter().all(u8::is_ascii_lowercase) && !VOCABULARY.has(word)
 }
 
 /// Whether the word at `at` is worth a look at the name before it. Most words of prose aren't.
@@ -87,6 +97,7 @@ fn statement(line: Line<'_>, start: usize) -> Option<Link> {
     (is_linked
         && at < line.end()
         && (may_be_value(line, at)
+            || at + word(line, at).len() == line.end() && is_unknown_word(line, at)
             || line.byte(line.run(at, |byte| byte.is_ascii_alphabetic())).is_ascii_digit()))
     .then_some(link)
 }

@@ -1,4 +1,4 @@
-//! The value that Spring's validator quotes: `on field 'password': rejected value […]; codes`.
+//! A value that a validator or a database quotes when it refuses it.
 
 use std::ops::Range;
 
@@ -6,9 +6,20 @@ use super::key::{REACH, is_name};
 use super::reader::{Reader, Syntax};
 use crate::text::cursor::Line;
 
-pub(super) const SYNTAX: Syntax = Syntax { literals: &["rejected value ["], read };
+/// Spring's `on field 'password': rejected value […]; codes`.
+pub(super) const FIELDS: Syntax = Syntax { literals: &["rejected value ["], read: field };
 
-fn read(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
+/// MySQL's `Duplicate entry '…' for key 'users.api_key'`.
+pub(super) const DUPLICATES: Syntax = Syntax { literals: &["Duplicate entry '"], read: duplicate };
+
+fn duplicate(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
+    const JOINT: &[u8] = b"' for key '";
+    let Some(end) = line.find(lead.end, JOINT) else { return };
+    let key = end + JOINT.len()..line.run(end + JOINT.len(), is_name);
+    reader.judge(reader.names.judge(line.get(key)), lead.end..end);
+}
+
+fn field(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
     let Some(field) = line.before(lead.start).strip_suffix(b"': ") else { return };
     let end = lead.start - (line.before(lead.start).len() - field.len());
     let start = line.from(end.saturating_sub(REACH)).run_back(end, is_name);

@@ -147,6 +147,11 @@ impl Texture {
         self.stray >= 3 && noise >= RANDOM_CHARACTERS && outweighs && self.spaces == 0
     }
 
+    /// Random, or scraps of letters between symbols, as a generated password is.
+    pub(crate) fn is_scrambled(self) -> bool {
+        self.is_random() || self.spaces == 0 && self.symbols >= 2 && self.scraps >= 3
+    }
+
     /// Mostly words. This errs towards random, for what a mark has already announced as a token.
     pub(crate) fn is_wordy(self) -> bool {
         self.spoken >= WORDY_LETTERS && 2 * self.spoken >= 5 * self.stray + self.digits / 2

@@ -25,6 +25,7 @@ fn records_that_name_their_value() {
         "{\n  instancePath: '/password',\n  keyword: 'minLength',\n  data: '«tulip»'\n}",
         "{ kty: 'oct', k: '«$R»' }",
         "on field 'password': rejected value [«tu]lip»]; codes [Size]",
+        "Duplicate entry '«$H»' for key 'users.api_key', not 'ada' for key 'users.login'",
         "on field 'count': rejected value [tulip]; codes [Size]",
         "\"password\" with value \"«tulip42»\" fails to match",
     ]);
@@ -76,8 +77,12 @@ fn protocols_and_sentences() {
     check(&[
         "*cmd* 'PASS «tulip42»'",
         "AUTH ada «Tulip42!x»",
+        "AUTH ada «rLm#cy!V6D~A<x»",
         "PASS src/login.test.ts",
         "API key was rejected: «$R»",
+        "logging in with password «gingerbread»",
+        "invalid password supplied",
+        r"Invalid header value b'«$R\n»'",
         "token issued to $R",
     ]);
 }
