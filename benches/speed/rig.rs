@@ -85,7 +85,10 @@ impl<'a> Rig<'a> {
             }
         };
         self.work.check_masked(&outcome.stdout)?;
-        self.work.check_complete(&outcome.stdout)?;
+        match interface {
+            Interface::Filter => self.work.check_filtered(&outcome.stdout)?,
+            _ => self.work.check_complete(&outcome.stdout)?,
+        }
         Ok(outcome.cpu)
     }
 

@@ -18,6 +18,18 @@ impl Workload {
 
     /// Fails unless `output` accounts for all of the input.
     pub(crate) fn check_complete(&self, output: &str) -> Result<()> {
+        self.check_as(self.expect, output)
+    }
+
+    /// The same for `filter`, which masks the results in a capture too.
+    pub(crate) fn check_filtered(&self, output: &str) -> Result<()> {
+        self.check_as(
+            if self.expect == Expect::Identical { Expect::Masked } else { self.expect },
+            output,
+        )
+    }
+
+    fn check_as(&self, expect: Expect, output: &str) -> Result<()> {
         let input = self.input();
         if !self.is_text() {
             for line in output.lines() {
@@ -25,7 +37,7 @@ impl Workload {
             }
         }
         let (sent, mut arrived) = (input.lines().count(), output.lines().count());
-        match self.expect {
+        match expect {
             Expect::Masked => ensure!(output.len() > input.len() / 2, "most of the text is gone"),
             Expect::Identical => ensure!(output == input, "the bytes changed"),
             Expect::Cut => {

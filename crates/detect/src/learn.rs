@@ -38,7 +38,7 @@ impl Finding {
             _ if self.is_structure || !self.is_credential() => false,
             (_, Basis::Shape) => true,
             // A passphrase may be words, but not those of logs.
-            (_, Basis::Sure) => !is_ordinary(&text[self.range()]),
+            (_, Basis::Sure) => texture().is_mixed() || !is_ordinary(&text[self.range()]),
             (_, Basis::Name) => texture().is_mixed() || texture().digits >= 8,
             // A wrong guess must not spread, so a vague name counts only for what is surely no word,
             // version or file name.

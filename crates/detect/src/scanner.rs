@@ -18,6 +18,7 @@ use crate::shapes;
 use crate::syntax::commands::Command;
 use crate::text::cursor::Budget;
 use crate::text::markers;
+use crate::text::texture::Texture;
 use crate::tidy::{self, harmless};
 
 /// The built-in detectors and the user's own.
@@ -83,7 +84,7 @@ impl Scanner {
 
     /// Whether `text` is only words of the vocabulary, and so holds nothing that output has taught.
     pub fn is_ordinary(&self, text: &[u8]) -> bool {
-        is_ordinary(text)
+        is_ordinary(text) && !Texture::of(text).is_mixed()
     }
 
     /// Has `record` take note of a member with a string or a number, or of a string in its list.

@@ -21,21 +21,31 @@ const SEEN_VALUES: usize = 512;
 /// The sets of known values that hold anything.
 #[derive(Clone, Copy)]
 pub(crate) struct Sets<'a> {
+    /// The first place is kept for what output has taught.
     sets: [&'a KnownValues; 5],
-    len: usize,
+    start: usize,
+    end: usize,
 }
 
 impl<'a> Sets<'a> {
     #[inline]
     fn new(first: &'a KnownValues) -> Self {
-        Self { sets: [first; 5], len: usize::from(!first.is_empty()) }
+        Self { sets: [first; 5], start: 1, end: 1 + usize::from(!first.is_empty()) }
     }
 
     #[inline]
-    pub(crate) fn with(mut self, set: &'a KnownValues) -> Self {
-        self.sets[self.len] = set;
-        self.len += usize::from(!set.is_empty());
-        self
+    fn add(&mut self, set: &'a KnownValues) {
+        if !set.is_empty() {
+            self.sets[self.end] = set;
+            self.end += 1;
+        }
+    }
+
+    /// These sets, and `seen` too.
+    #[inline]
+    pub(crate) fn with(&self, seen: &'a KnownValues) -> Self {
+        let [_, a, b, c, d] = self.sets;
+        Self { sets: [seen, a, b, c, d], start: seen.is_empty().into(), end: self.end }
     }
 }
 
@@ -44,7 +54,7 @@ impl<'a> Deref for Sets<'a> {
 
     #[inline]
     fn deref(&self) -> &Self::Target {
-        &self.sets[..self.len]
+        &self.sets[self.start..self.end]
     }
 }
 
@@ -89,8 +99,9 @@ impl Learned {
         engine: &'a Engine,
         channel: Channel,
     ) -> (Sets<'a>, Option<Copies<'a>>, &'a mut KnownValues) {
-        let own = Sets::new(&engine.known).with(&self.values).with(&self.previewed);
-        let sets = self.shared.as_ref().map_or(own, |shared| own.with(&shared.values));
+        let mut sets = Sets::new(&engine.known);
+        let shared = self.shared.as_ref().map(|shared| &shared.values);
+        [&self.values, &self.previewed].into_iter().chain(shared).for_each(|set| sets.add(set));
         let omits = engine.policy.omit_payloads
             && matches!(channel, Channel::Log | Channel::Stray | Channel::Stderr);
         let copies =

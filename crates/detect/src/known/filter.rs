@@ -4,8 +4,8 @@
 #[derive(Clone, Default)]
 pub(super) struct Filter<const N: usize>(Vec<bool>);
 
-/// So that at most 3% of the places get past by chance. A byte is tested in half the steps of a bit.
-const FLAGS_PER_GRAM: usize = 32;
+/// So that under 2% of the places get past by chance. A byte is tested in half the steps of a bit.
+const FLAGS_PER_GRAM: usize = 64;
 
 /// How many places are tested with one branch.
 const BATCH: usize = 4;

@@ -175,3 +175,14 @@ fn from_variables_arguments_and_requests() {
 fn debug_shows_no_value() {
     assert_eq!(format!("{:?}", knowing(&["k3v9x0qa"])), "KnownValues { len: 1, .. }");
 }
+
+#[test]
+fn any_random_value_under_a_sure_name_is_learned() {
+    let (mut rng, name) = (Rng::with_seed(17), SCANNER.name(b"api_key"));
+    for length in (8..30).cycle().take(3000) {
+        let (value, mut known) =
+            (format!("q7{}", random(&mut rng, length)), KnownValues::default());
+        SCANNER.learn_value(&mut known, name, value.as_bytes(), Origin::Other);
+        assert!(!known.is_empty(), "{value}");
+    }
+}
