@@ -75,6 +75,7 @@ detectors! {
     URL_SECRET "url_secret" Credentials "the signature, key or code in a URL's query",
     SECRET "secret" Credentials "a value under a secret-looking name",
     PERSONAL_FIELD "personal_field" Personal "a value under a personal name, such as `last_name`",
+    // A custom rule may have the id of a detector from here on, so a new one goes at the end.
     PERSON "person" Personal "a person's name, in a record of a person or in a sentence",
     WORD "word" Personal "a word outside the vocabulary, under `words: {otherwise: mask}`",
 }

@@ -14,7 +14,7 @@ pub use pattern::{PatternError, pattern};
 use regex::bytes::Regex;
 
 use crate::finding::{Basis, Finding};
-use crate::registry::{Detector, DetectorId, Group};
+use crate::registry::{DETECTORS, Detector, DetectorId, Group};
 
 /// A pattern that may have more states is compiled at once, to learn whether it is too large.
 const LAZY_WEIGHT: usize = 10_000;
@@ -87,7 +87,7 @@ impl CustomRules {
         if written.is_empty() {
             return Ok(None);
         }
-        let (built_in, mut ids, mut literals) = (detectors.len(), HashMap::default(), Vec::new());
+        let (mut ids, mut literals) = (HashMap::default(), Vec::new());
         let mut all = Self {
             rules: Vec::new(),
             literals: None,
@@ -97,7 +97,7 @@ impl CustomRules {
         };
         for (index, rule) in written.iter().enumerate() {
             let error = |fault| RuleError { index, fault };
-            check_id(&rule.id, &detectors[..built_in]).map_err(error)?;
+            check_id(&rule.id).map_err(error)?;
             let detector = *ids.entry(&rule.id).or_insert_with(|| {
                 detectors.push(Detector {
                     id: rule.id.clone().into(),
@@ -189,15 +189,17 @@ impl Search {
     }
 }
 
-fn check_id(id: &str, built_in: &[Detector]) -> Result<(), RuleFault> {
+fn check_id(id: &str) -> Result<(), RuleFault> {
     if !(1..=64).contains(&id.len())
         || !id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
     {
         return Err(RuleFault::BadId);
     }
-    let is_taken = matches!(id, "credentials" | "personal" | "internal")
-        // A policy of format 1 may have rules with these ids. They then share an action.
-        || !matches!(id, "person" | "word") && built_in.iter().any(|detector| detector.id == id);
+    // A stored policy must still load when a release adds a detector with the id of one of its rules,
+    // as happens with vendors. The two then share an action.
+    let mut fixed = DETECTORS[..DetectorId::PERSON.index()].iter();
+    let is_taken =
+        matches!(id, "credentials" | "personal" | "internal") || fixed.any(|it| it.id == id);
     if is_taken { Err(RuleFault::TakenId) } else { Ok(()) }
 }
 

@@ -88,6 +88,7 @@ fn a_bad_rule_is_refused_with_its_position() {
         let error = with_rules(&[rule("good", "b"), bad]).unwrap_err();
         assert_eq!((error.index, error.fault), (1, fault));
     }
+    assert!(with_rules(&[rule("person", "a"), rule("composio_key", "b")]).is_ok());
     assert!(pattern(r"@example\.com$").unwrap().is_match(b"ada@example.com"));
     assert_eq!(pattern("").unwrap_err(), PatternError::MatchesEmpty);
 }
