@@ -4,8 +4,9 @@
 #[derive(Clone, Default)]
 pub(super) struct Filter<const N: usize>(Vec<bool>);
 
-/// So that under 2% of the places get past by chance. A byte is tested in half the steps of a bit.
-const FLAGS_PER_GRAM: usize = 64;
+/// At most 3% of the places get past by chance, and twice the flags are no faster. A byte
+/// is tested in half the steps of a bit.
+const FLAGS_PER_GRAM: usize = 32;
 
 /// How many places are tested with one branch.
 const BATCH: usize = 4;
