@@ -19,27 +19,31 @@ use mcp_hush_tower::http::RequestBody;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tower::{Layer, Service, ServiceExt, service_fn};
+use tracing_subscriber::fmt::MakeWriter;
 
 use crate::process::own_cpu;
 use crate::subject::Interface;
-use crate::workload::{CLIENT_FILE, POLICY_FILE, SERVER_FILE};
+use crate::workload::{CLIENT_FILE, POLICY_FILE, SERVER_FILE, STDERR_FILE};
 
 /// Prints what the client would get, and on stderr the nanoseconds of CPU time that it took.
 pub(crate) fn run(interface: Interface, folder: &Path) -> Result<()> {
     let requests = fs::read(folder.join(CLIENT_FILE))?;
-    let lines = fs::read_to_string(folder.join(SERVER_FILE))?;
+    let is_text = matches!(interface, Interface::Writer | Interface::Mask);
+    let lines = fs::read_to_string(folder.join(if is_text { STDERR_FILE } else { SERVER_FILE }))?;
     let (before, after) =
         if interface == Interface::Http { ("data: ", "\n\n") } else { ("", "\n") };
-    let frames = lines.lines().map(|line| [before, line, after].concat().into_bytes()).collect();
+    let pieces: Vec<_> = lines.lines().map(|line| [before, line, after].concat()).collect();
     let client = Client::expecting(lines.into_bytes());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
 
     let start = own_cpu()?;
     let hush = Hush::from_file(folder.join(POLICY_FILE))?;
     match interface {
-        Interface::Frames => runtime.block_on(layer(&hush, &requests, frames, &client)),
-        Interface::Stream => runtime.block_on(stream(&hush, requests, frames, &client)),
-        Interface::Http => runtime.block_on(http(&hush, &requests, frames, &client)),
+        Interface::Frames => runtime.block_on(layer(&hush, &requests, pieces, &client)),
+        Interface::Stream => runtime.block_on(stream(&hush, requests, pieces, &client)),
+        Interface::Http => runtime.block_on(http(&hush, &requests, pieces, &client)),
+        Interface::Writer => writer(&hush, &pieces, &client),
+        Interface::Mask => mask(&hush, &pieces, &client),
         Interface::Sidecar | Interface::Filter => {
             bail!("that is a command, not part of the library")
         }
@@ -47,14 +51,13 @@ pub(crate) fn run(interface: Interface, folder: &Path) -> Result<()> {
     let cpu = own_cpu()? - start;
 
     let received = client.received();
-    let events = str::from_utf8(&received)?.split_terminator(after);
-    let frames = events.filter_map(|event| event.strip_prefix(before));
-    io::stdout()
-        .write_all(frames.flat_map(|frame| [frame, "\n"]).collect::<String>().as_bytes())?;
+    let pieces = str::from_utf8(&received)?.split_terminator(after);
+    let lines = pieces.filter_map(|piece| piece.strip_prefix(before));
+    io::stdout().write_all(lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes())?;
     Ok(writeln!(io::stderr(), "{}", cpu.as_nanos())?)
 }
 
-async fn layer(hush: &Hush, requests: &[u8], frames: Vec<Vec<u8>>, client: &Client) -> Result<()> {
+async fn layer(hush: &Hush, requests: &[u8], frames: Vec<String>, client: &Client) -> Result<()> {
     let (layer, handle) = hush.connection();
     let mut service = layer.layer(service_fn(|run: Vec<u8>| {
         client.received().extend_from_slice(&run);
@@ -62,7 +65,7 @@ async fn layer(hush: &Hush, requests: &[u8], frames: Vec<Vec<u8>>, client: &Clie
     }));
     ensure!(*handle.client_frames(requests) == *requests, "the requests changed");
     for frame in frames {
-        service.ready().await?.call(frame).await?;
+        service.ready().await?.call(frame.into_bytes()).await?;
     }
     Ok(())
 }
@@ -71,20 +74,20 @@ async fn layer(hush: &Hush, requests: &[u8], frames: Vec<Vec<u8>>, client: &Clie
 async fn stream(
     hush: &Hush,
     requests: Vec<u8>,
-    frames: Vec<Vec<u8>>,
+    frames: Vec<String>,
     client: &Client,
 ) -> Result<()> {
     let (mut reader, mut writer) = hush.wrap((Cursor::new(requests), client.clone()));
     tokio::io::copy(&mut reader, &mut tokio::io::sink()).await?;
     for frame in frames {
-        writer.write_all(&frame).await?;
+        writer.write_all(frame.as_bytes()).await?;
         writer.flush().await?;
     }
     Ok(())
 }
 
 /// Answers the last request, the one that ends the turn, with a stream of all the events.
-async fn http(hush: &Hush, requests: &[u8], events: Vec<Vec<u8>>, client: &Client) -> Result<()> {
+async fn http(hush: &Hush, requests: &[u8], events: Vec<String>, client: &Client) -> Result<()> {
     let chunks =
         events.into_iter().map(|event| Ok::<_, Infallible>(Frame::data(Bytes::from(event))));
     let mut stream = Some(StreamBody::new(futures_util::stream::iter(chunks)));
@@ -106,6 +109,16 @@ async fn http(hush: &Hush, requests: &[u8], events: Vec<Vec<u8>>, client: &Clien
     Ok(())
 }
 
+/// Takes a new writer for each event, as `tracing-subscriber` does.
+fn writer(hush: &Hush, events: &[String], client: &Client) -> Result<()> {
+    let maker = hush.writer(|| client);
+    Ok(events.iter().try_for_each(|event| maker.make_writer().write_all(event.as_bytes()))?)
+}
+
+fn mask(hush: &Hush, lines: &[String], mut client: &Client) -> Result<()> {
+    Ok(lines.iter().try_for_each(|line| client.write_all(hush.mask(line).as_bytes()))?)
+}
+
 /// Collects output in memory.
 #[derive(Clone)]
 struct Client(Arc<Mutex<Vec<u8>>>);
@@ -122,9 +135,19 @@ impl Client {
     }
 }
 
+impl Write for &Client {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Write::write(&mut *self.received(), bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl AsyncWrite for Client {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        Poll::Ready(Write::write(&mut *self.received(), bytes))
+        Poll::Ready(Write::write(&mut &*self, bytes))
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {

@@ -1,7 +1,7 @@
 //! A process under test, and what it costs. This is the part that needs Linux.
 
-use std::io::{self, BufReader, Read};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -12,11 +12,10 @@ use nix::sys::wait::{Id, WaitPidFlag, waitid};
 use nix::time::{ClockId, clock_getcpuclockid};
 use nix::unistd::Pid;
 
-/// Far longer than any workload should take, so that a cliff is reported and not waited for.
-const PATIENCE: Duration = Duration::from_secs(30);
+use crate::lines::PIPE_BYTES;
 
-/// What a pipe holds by default.
-const READ_BYTES: usize = 64 * 1024;
+/// Far longer than any workload should take, so that a cliff is reported and not waited for.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A running process. Its stderr is collected in the background.
 pub(crate) struct Process {
@@ -24,13 +23,13 @@ pub(crate) struct Process {
     child: Child,
     pid: Pid,
     stderr: JoinHandle<io::Result<String>>,
-    /// Dropping this calls the watchdog off.
-    leash: Sender<()>,
+    /// Dropping this calls off the thread that would kill it at the timeout.
+    watchdog: Sender<()>,
 }
 
 /// What a process printed and cost.
-#[derive(Default)]
 pub(crate) struct Outcome {
+    pub(crate) status: ExitStatus,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
     /// User and system time of all its threads, without its children's.
@@ -44,15 +43,15 @@ impl Process {
         let pid = Pid::from_raw(child.id().try_into()?);
         let stdin = child.stdin.take().context("no stdin")?;
         let stdout =
-            BufReader::with_capacity(READ_BYTES, child.stdout.take().context("no stdout")?);
+            BufReader::with_capacity(PIPE_BYTES, child.stdout.take().context("no stdout")?);
         let stderr = child.stderr.take().context("no stderr")?;
         let stderr = thread::spawn(|| io::read_to_string(stderr));
-        let (leash, held) = mpsc::channel();
-        thread::spawn(move || match held.recv_timeout(PATIENCE) {
+        let (watchdog, called_off) = mpsc::channel();
+        thread::spawn(move || match called_off.recv_timeout(TIMEOUT) {
             Err(RecvTimeoutError::Timeout) => kill(pid, Signal::SIGKILL),
             _ => Ok(()),
         });
-        Ok((Self { stdout, child, pid, stderr, leash }, stdin))
+        Ok((Self { stdout, child, pid, stderr, watchdog }, stdin))
     }
 
     /// The most memory that it has had resident so far.
@@ -68,13 +67,31 @@ impl Process {
         // Until it is reaped its clock can be read; what `wait4` reports includes its children.
         waitid(Id::Pid(self.pid), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT)?;
         let cpu = clock_getcpuclockid(self.pid)?.now()?.into();
-        drop(self.leash);
+        drop(self.watchdog);
         let status = self.child.wait()?;
         let stderr = self.stderr.join().ok().context("the reader of stderr panicked")??;
         ensure!(status.code().is_some(), "killed after {cpu:.1?} of CPU time");
-        ensure!(status.success(), "{status}: {:.200}", stderr.lines().last().unwrap_or_default());
-        Ok(Outcome { stdout, stderr, cpu })
+        Ok(Outcome { status, stdout, stderr, cpu })
     }
+}
+
+impl Outcome {
+    /// Fails unless the process exited with 0.
+    pub(crate) fn succeeded(self) -> Result<Self> {
+        let last_line = self.stderr.lines().last().unwrap_or_default();
+        ensure!(self.status.success(), "{}: {last_line:.200}", self.status);
+        Ok(self)
+    }
+}
+
+/// Feeds `input` to a filter through a pipe, which is how the sidecar gets it too.
+pub(crate) fn pipe(mut command: Command, input: &str) -> Result<Outcome> {
+    let (process, mut stdin) = Process::start(&mut command)?;
+    thread::scope(|scope| {
+        // A filter that stops reading fails the checks of its output.
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        process.finish(String::with_capacity(input.len()))
+    })
 }
 
 /// The CPU time that this process has used.

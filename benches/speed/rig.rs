@@ -1,7 +1,7 @@
 //! Runs a workload through an interface or a peer, and checks what comes out.
 
 use std::io::{BufRead, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::thread;
 use std::time::Duration;
@@ -9,26 +9,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::process::{Outcome, Process};
+use crate::process::{Outcome, Process, pipe};
+use crate::programs::Programs;
 use crate::subject::{Interface, Peer, name};
 use crate::workload::{ANSWERED, ASKED, Expect, POLICY_FILE, Workload};
-
-const HUSH: &str = env!("CARGO_BIN_EXE_mcp-hush");
-
-/// The programs to run.
-pub(crate) struct Programs {
-    /// This program, which also plays the server, the library's host and the yardsticks.
-    pub(crate) own: PathBuf,
-    pub(crate) peers: Option<PathBuf>,
-}
-
-impl Programs {
-    pub(crate) fn peer(&self, peer: Peer) -> Command {
-        let mut command = Command::new(self.peers.as_ref().unwrap_or(&self.own));
-        command.arg(name(&peer));
-        command
-    }
-}
 
 /// A workload, saved and ready to run.
 pub(crate) struct Rig<'a> {
@@ -60,7 +44,7 @@ impl<'a> Rig<'a> {
 
     /// `mcp-hush` under the workload's policy and environment.
     pub(crate) fn hush(&self, subcommand: Option<&str>) -> Command {
-        let mut command = self.command(Path::new(HUSH));
+        let mut command = self.command(&self.programs.hush);
         command.args(subcommand).arg("--policy").arg(self.folder.path().join(POLICY_FILE));
         command
     }
@@ -76,11 +60,11 @@ impl<'a> Rig<'a> {
     pub(crate) fn interface(&self, interface: Interface) -> Result<Duration> {
         let outcome = match interface {
             Interface::Sidecar => return Ok(self.sidecar(Setup::default())?.cpu),
-            Interface::Filter => pipe(self.hush(Some("filter")), self.work.input())?,
-            Interface::Frames | Interface::Stream | Interface::Http => {
+            Interface::Filter => pipe(self.hush(Some("filter")), self.work.input())?.succeeded()?,
+            _ => {
                 let mut host = self.command(&self.programs.own);
                 host.args(["host", &name(&interface)]).arg(self.folder.path());
-                let outcome = pipe(host, "")?;
+                let outcome = pipe(host, "")?.succeeded()?;
                 Outcome { cpu: Duration::from_nanos(outcome.stderr.trim().parse()?), ..outcome }
             }
         };
@@ -95,10 +79,9 @@ impl<'a> Rig<'a> {
     pub(crate) fn peer(&self, peer: Peer) -> Result<Duration> {
         let mut command = self.programs.peer(peer);
         command.args(self.work.is_text().then_some("--text"));
-        let Outcome { stdout, cpu, .. } = pipe(command, self.work.input())?;
+        let Outcome { stdout, cpu, .. } = pipe(command, self.work.input())?.succeeded()?;
         if peer.masks() {
-            self.work.check_masked(&stdout)?;
-            self.work.check_complete(&stdout)?;
+            self.work.check_scanned(&stdout)?;
         } else {
             ensure!(stdout.lines().count() == self.work.input().lines().count(), "lines are lost");
         }
@@ -116,13 +99,11 @@ impl<'a> Rig<'a> {
         let (mut process, stdin) = Process::start(&mut command)?;
         let mut received = String::with_capacity(self.work.server.len());
         let peak_mib = self.converse(&mut process, stdin, setup.stall, &mut received);
-        let Outcome { stdout, stderr, cpu } = process.finish(received)?;
+        let Outcome { stdout, stderr, cpu, .. } = process.finish(received)?.succeeded()?;
         let peak_mib = peak_mib?;
 
         self.work.check_masked(&stdout)?;
-        if !stderr.is_empty() {
-            self.work.check_masked(&stderr)?;
-        }
+        self.work.check_masked(&stderr)?;
         self.work.check_complete(if self.work.is_text() { &stderr } else { &stdout })?;
         let diverted = stderr.contains("[REDACTED");
         ensure!(diverted || self.work.expect != Expect::Diverted, "the stray line is lost");
@@ -150,14 +131,4 @@ impl<'a> Rig<'a> {
         }
         process.peak_mib()
     }
-}
-
-/// Feeds `input` to a filter through a pipe, which is how the sidecar gets it too.
-fn pipe(mut command: Command, input: &str) -> Result<Outcome> {
-    let (process, mut stdin) = Process::start(&mut command)?;
-    thread::scope(|scope| {
-        // A filter that stops reading fails the checks of its output.
-        scope.spawn(move || stdin.write_all(input.as_bytes()));
-        process.finish(String::with_capacity(input.len()))
-    })
 }

@@ -16,11 +16,17 @@ pub(crate) enum Interface {
     Stream,
     /// The HTTP layer, on an event stream
     Http,
+    /// `hush.writer`, with each line as one event
+    Writer,
+    /// `hush.mask`, with each line as one call
+    Mask,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Peer {
-    /// Datadog's scanner with 15 rules
+    /// Hyperscan with 15 rules, on raw lines
+    Hyperscan,
+    /// Datadog's scanner with the same rules
     Datadog,
     /// VRL's `redact` with the same rules
     Vrl,
@@ -36,24 +42,27 @@ impl Interface {
             Self::Sidecar => true,
             // It has no rate rules.
             Self::Filter => kind != Kind::Flood,
-            // The library never sees stderr.
-            Self::Frames | Self::Stream | Self::Http => kind != Kind::Stderr,
+            Self::Frames | Self::Stream | Self::Http => !kind.is_text(),
+            // Each call stands alone, so these would need to know where a record ends.
+            Self::Writer | Self::Mask => {
+                kind.is_text() && !matches!(kind, Kind::Debug | Kind::File)
+            }
         }
     }
 }
 
 impl Peer {
     pub(crate) fn masks(self) -> bool {
-        matches!(self, Self::Datadog | Self::Vrl)
+        matches!(self, Self::Hyperscan | Self::Datadog | Self::Vrl)
     }
 
-    /// Whether it can do to a workload what mcp-hush does, or for a yardstick, read it.
+    /// Some workloads time a feature that the scanners lack, and the baselines read only JSON.
     pub(crate) fn takes(self, kind: Kind) -> bool {
-        use Kind::{Dirty, Ids, NonAscii, Stderr, Text, Typical};
+        use Kind::{Flood, Huge, Known, Results, Rules, Words, WordsStderr};
         if self.masks() {
-            matches!(kind, Typical | Ids | Text | NonAscii | Dirty | Stderr)
+            !matches!(kind, Words | WordsStderr | Results | Huge | Flood | Rules | Known)
         } else {
-            kind != Stderr
+            !kind.is_text()
         }
     }
 }

@@ -1,7 +1,7 @@
-//! The rules that both scanners get.
+//! The rules that every scanner gets.
 
-/// Fifteen common rules. Classes are spelt out in ASCII, which is the fast path of both engines.
-pub(crate) const RULES: [(&str, &str); 15] = [
+/// Fifteen common rules. Classes are spelt out in ASCII, which is the fast path of each engine.
+pub const RULES: [(&str, &str); 15] = [
     ("email", r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"),
     ("card", r"\b[3-6][0-9]{3}(?:[ -]?[0-9]{4}){3}\b"),
     ("ssn", r"\b[0-9]{3}-[0-9]{2}-[0-9]{4}\b"),

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Report, Target, cell, ratio, table};
+use super::markdown::{cell, table};
+use super::recorder::{Recorder, Target, ratio};
 use crate::process::Process;
 use crate::rig::Rig;
 use crate::subject::Peer;
@@ -16,12 +17,12 @@ use crate::workload::catalogue;
 const STARTS: usize = 41;
 const TRIPS: usize = 200;
 
-pub(super) fn delays(report: &mut Report) -> Result<()> {
-    let rig = Rig::new(report.programs, catalogue::typical(0))?;
+pub(super) fn delays(recorder: &mut Recorder) -> Result<()> {
+    let rig = Rig::new(recorder.programs, catalogue::typical(0))?;
     let (mut sidecar, mut cats) = (rig.hush(None), Command::new("sh"));
     sidecar.args(["--", "cat"]);
     cats.args(["-c", "cat | cat | cat"]);
-    let mut commands = [sidecar, cats, report.programs.peer(Peer::Relay)];
+    let mut commands = [sidecar, cats, recorder.programs.peer(Peer::Relay)];
 
     let mut samples: [Vec<Delays>; 3] = Default::default();
     for _ in 0..STARTS {
@@ -41,7 +42,7 @@ pub(super) fn delays(report: &mut Report) -> Result<()> {
     ] {
         let micros = |time: Option<Duration>| cell(time.map(|it| it.as_secs_f64() * 1e6), 1);
         let cells = [measure.into(), other.into(), micros(ours), micros(theirs)];
-        report.judge(&cells, ratio(ours, theirs), Target::AtMost(ceiling))?;
+        recorder.judge(&cells, ratio(ours, theirs), Target::AtMost(ceiling))?;
     }
     Ok(())
 }
@@ -71,7 +72,7 @@ fn echo(command: &mut Command) -> Result<Delays> {
         ensure!(reply == *frame, "{command:?} did not echo a frame");
     }
     drop(stdin);
-    process.finish(String::new())?;
+    process.finish(String::new())?.succeeded()?;
     let trips = times[1..].windows(2).map(|pair| pair[1] - pair[0]);
     Ok(Delays { first_reply: times[1] - times[0], round_trip: median(trips).unwrap_or_default() })
 }

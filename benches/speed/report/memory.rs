@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Report, Target, cell, row, table};
+use super::markdown::{cell, row, table};
+use super::recorder::{Recorder, Target};
 use crate::rig::{Rig, Setup};
-use crate::workload::awkward::long_conversation;
+use crate::workload::growth::long_conversation;
 use crate::workload::{Workload, catalogue};
 
 /// Long enough for a sidecar with no backpressure to swallow more than the target allows.
@@ -15,7 +16,7 @@ const STALL: Duration = Duration::from_secs(2);
 /// What the allocator may add to memory that is flat.
 const FLAT: Target = Target::AtMost(1.2);
 
-pub(super) fn peaks(report: &mut Report) -> Result<()> {
+pub(super) fn peaks(recorder: &mut Recorder) -> Result<()> {
     table("Peak resident memory, in MiB", &["Case", "Peak", "Target", "Holds"])?;
     let cases = [
         ("A quiet connection: 100 frames", long_conversation(100), Duration::ZERO, 12.0),
@@ -23,21 +24,26 @@ pub(super) fn peaks(report: &mut Report) -> Result<()> {
         ("A result of 64 MiB", catalogue::results(1, 26..=26), Duration::ZERO, 400.0),
     ];
     for (label, work, stall, ceiling) in cases {
-        let figure = peak(report, label, work, stall)?;
-        report.judge(&[label.into()], figure, Target::AtMost(ceiling))?;
+        let figure = peak(recorder, label, work, stall)?;
+        recorder.judge(&[label.into()], figure, Target::AtMost(ceiling))?;
     }
 
     let mut peaks = Vec::new();
     for (label, frames) in [("100,000 frames", 100_000), ("A million frames", 1_000_000)] {
-        let figure = peak(report, label, long_conversation(frames), Duration::ZERO)?;
+        let figure = peak(recorder, label, long_conversation(frames), Duration::ZERO)?;
         row(&[label, &cell(figure, 2), "", ""])?;
         peaks.push(figure);
     }
     let growth = peaks[0].zip(peaks[1]).map(|(short, long)| long / short);
-    report.judge(&["The ratio of those two".into()], growth, FLAT)
+    recorder.judge(&["The ratio of those two".into()], growth, FLAT)
 }
 
-fn peak(report: &mut Report, label: &str, work: Workload, stall: Duration) -> Result<Option<f64>> {
-    let cost = Rig::new(report.programs, work)?.sidecar(Setup { stall, ..Setup::default() });
-    Ok(report.note(label, cost).map(|cost| cost.peak_mib))
+fn peak(
+    recorder: &mut Recorder,
+    label: &str,
+    work: Workload,
+    stall: Duration,
+) -> Result<Option<f64>> {
+    let cost = Rig::new(recorder.programs, work)?.sidecar(Setup { stall, ..Setup::default() });
+    Ok(recorder.note(label, cost).map(|cost| cost.peak_mib))
 }

@@ -2,13 +2,25 @@
 
 use anyhow::Result;
 
-use super::{Report, Target, cell, megabytes_per_second, ratio, row, table};
+use super::markdown::{cell, megabytes_per_second, row, table};
+use super::recorder::{Recorder, Target, ratio};
 use crate::rig::{Rig, Setup};
 use crate::subject::{Interface, Peer, name};
 use crate::workload::catalogue::Kind;
 
 /// How many times the speed of a peer the sidecar must reach.
-const TARGETS: [(Kind, Peer, f64); 8] = [
+const TARGETS: &[(Kind, Peer, f64)] = &[
+    (Kind::Typical, Peer::Hyperscan, 1.5),
+    (Kind::Ids, Peer::Hyperscan, 1.5),
+    (Kind::Text, Peer::Hyperscan, 1.5),
+    (Kind::NonAscii, Peer::Hyperscan, 1.5),
+    (Kind::Dirty, Peer::Hyperscan, 1.0),
+    (Kind::Stderr, Peer::Hyperscan, 2.0),
+    (Kind::Json, Peer::Hyperscan, 1.5),
+    (Kind::Allowlist, Peer::Hyperscan, 1.5),
+    (Kind::Debug, Peer::Hyperscan, 1.0),
+    (Kind::File, Peer::Hyperscan, 1.0),
+    (Kind::FileFrames, Peer::Hyperscan, 1.5),
     (Kind::Typical, Peer::Datadog, 4.0),
     (Kind::Typical, Peer::Value, 0.5),
     (Kind::Ids, Peer::Datadog, 2.0),
@@ -41,23 +53,23 @@ impl Column {
     }
 }
 
-pub(super) fn speeds(report: &mut Report) -> Result<()> {
-    let (options, programs) = (report.options, report.programs);
-    let peers = options.peers.iter().filter(|peer| programs.peers.is_some() || !peer.masks());
+pub(super) fn speeds(recorder: &mut Recorder) -> Result<()> {
+    let (options, programs) = (recorder.options, recorder.programs);
     let ours = options.interfaces.iter().copied().map(Column::Ours);
-    let columns: Vec<_> = ours.chain(peers.copied().map(Column::Theirs)).collect();
+    let columns: Vec<_> = ours.chain(programs.peers.iter().copied().map(Column::Theirs)).collect();
     let mut heading = vec!["Workload".to_owned(), "Bytes a line".to_owned()];
     heading.extend(columns.iter().map(|column| column.name()));
     table("Throughput, in MB per second of CPU time", &heading)?;
 
-    let sample = options.sample()?;
     let mut ratios = Vec::new();
-    for &kind in &options.workloads {
-        let rig = Rig::new(programs, kind.generate(options.bytes(), &sample))?;
+    for &kind in
+        options.workloads.iter().filter(|it| options.log_file.is_some() || !it.needs_file())
+    {
+        let rig = Rig::new(programs, options.generate(kind)?)?;
         let able = columns.iter().filter(|column| column.takes(kind));
         let subjects: Vec<_> =
             able.map(|&column| (format!("{}, {}", name(&kind), column.name()), column)).collect();
-        let times = report.best(&subjects, |column| match *column {
+        let times = recorder.best(&subjects, |column| match *column {
             Column::Ours(interface) => rig.interface(interface),
             Column::Theirs(peer) => rig.peer(peer),
         });
@@ -70,29 +82,30 @@ pub(super) fn speeds(report: &mut Report) -> Result<()> {
         cells.extend(columns.iter().map(speed));
         row(&cells)?;
 
-        for (_, peer, floor) in TARGETS.into_iter().filter(|target| target.0 == kind) {
+        for &(_, peer, floor) in TARGETS.iter().filter(|target| target.0 == kind) {
             let both = time(Column::Theirs(peer)).zip(time(Column::Ours(Interface::Sidecar)));
             ratios.extend(both.map(|(theirs, ours)| (kind, peer, ratio(theirs, ours), floor)));
         }
     }
 
+    ratios.sort_by_key(|(_, peer, ..)| *peer as usize);
     table(
         "The sidecar's speed against its peers",
         &["Workload", "Peer", "Ratio", "Target", "Holds"],
     )?;
     for (kind, peer, figure, floor) in ratios {
-        report.judge(&[name(&kind), name(&peer)], figure, Target::AtLeast(floor))?;
+        recorder.judge(&[name(&kind), name(&peer)], figure, Target::AtLeast(floor))?;
     }
     Ok(())
 }
 
-pub(super) fn audit(report: &mut Report) -> Result<()> {
+pub(super) fn audit(recorder: &mut Recorder) -> Result<()> {
     table("The audit's cost", &["Workload", "Off, MB/s", "On, MB/s", "Ratio of CPU times"])?;
     for kind in [Kind::Typical, Kind::Dirty, Kind::Flood] {
-        let rig = Rig::new(report.programs, kind.generate(report.options.bytes(), ""))?;
+        let rig = Rig::new(recorder.programs, recorder.options.generate(kind)?)?;
         let subjects =
             [false, true].map(|audit| (format!("{}, audit {audit}", name(&kind)), audit));
-        let times = report
+        let times = recorder
             .best(&subjects, |&audit| Ok(rig.sidecar(Setup { audit, ..Setup::default() })?.cpu));
         let [off, on] = [0, 1].map(|run| megabytes_per_second(rig.work.input().len(), times[run]));
         row(&[name(&kind), off, on, cell(ratio(times[1], times[0]), 2)])?;

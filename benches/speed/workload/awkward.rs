@@ -1,102 +1,79 @@
-//! The workloads that would expose a cost that grows faster than the input.
+//! Text that makes a detector start again and again, and the ordinary text to compare it with.
 
-use super::catalogue::long_request;
-use super::script::{Script, TYPICAL_DIRT, quoted};
+use super::catalogue::{WORDS_ONLY, repeat};
+use super::script::Channel;
 use super::{Expect, Workload};
 
-/// Text that starts a match again and again without finishing it, with a name for each.
-pub(crate) const RUNS: [(&str, &str); 7] = [
-    ("`@`", "@"),
-    ("`a@`", "a@"),
-    ("digits", "1234567890"),
-    ("`password=`", "password="),
-    ("brackets", "[{("),
-    ("quotes", "\"'\\\""),
-    ("colour codes", "\u{1b}[31m"),
+pub(crate) const PROSE: &str =
+    "The $word $noun was ready before the others, so we chose to $verb it again. ";
+
+/// Templates, each of which is repeated.
+#[rustfmt::skip]
+pub(crate) const TEXTS: &[&str] = &[
+    // Punctuation and white space.
+    "@", ",", "\t", " ", ":", "=", "-", ".", "/", "\\", "\"", "'", "\"'\\\"", "[{(", "[]", "{}", "<", "|", "%",
+    // Names with and without values.
+    "token ", "key ", "password ", "password=", "password:", "password=a ", "password='", "token=$hex ",
+    "api_key=$apikey ", "Bearer ", "--token ", "-p ", "a=", "a=b ", "a=b&", "a:", "a: b, ", "a_", "aB",
+    "\"a\":", "\"a\":1,", "{\"a\":", "\\\"a\\\":", "'a',", "a(", "<a>", "<password>", "name=a value=b ",
+    "Cookie: ", "Cookie: a=b; ", "the password is ", "user ", "VALUES (", "(a)=(b) ",
+    "key:", "sig:", "pin:", "phone:", "pwd=$hex\n", "{\"pwd\":\"$hex\"}\n", "login(\"a\",", "curl -u ",
+    r#"{"jsonrpc":"2.0","#, r#""arguments":{"#,
+    // The starts of shapes.
+    "a@", "a@b.", "a@b.io ", "a.", "://", "a://b:c@", "http://a/?b=c&", "/home/", "eyJ", "eyJa.", "sk-",
+    "ghp_", "AKIA", "-----BEGIN ", "$hex", "$random", "$random ", "[REDACTED:",
+    // Digits.
+    "$d", "$d ", "$d-", "$d.", "$d,", "$d:", "+$d ", "$d$d$d$d ", "$d$d$d-$d$d-", "f$d:", "::", "$ip ",
+    // People and places.
+    "Anna ", "Anna $title ", "Dr. ", "A ", "$d Main Street ",
+    // Escapes and other scripts.
+    "%41", "%2541", "%3D", "\\n", "\\u0041", "\\x41", "&amp;", "\u{1b}[31m", "\u{1b}[1ma", "é", "密码：",
+    // Short lines, indents and tables.
+    "\n", "\r", "a\n", "a:\n", " a:\n  b:\n", "- a\n", "{\n", "{}\n", "{\"a\":1}\n", "[a]\n", "password:\n",
+    "password: a\n", "a,b\n", "name,password\n", "a\tb\n", "| a ", "| a | b |\n", "$random$random\n",
+    "00 41 42\n",
 ];
 
-/// The ways in which a server's text reaches a client.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Channel {
-    Log,
-    Stderr,
-    Stray,
-    Progress,
-    Error,
+/// Where the text goes, and in what pieces.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    name: &'static str,
+    channel: Channel,
+    piece_bytes: usize,
+    policy: &'static str,
 }
 
-impl Channel {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Log, Self::Stderr, Self::Stray, Self::Progress, Self::Error];
-}
+impl Layout {
+    /// Pieces of half the default `limits.string_bytes`, so that they are examined and not cut.
+    const LOG: Self = Self { name: "Logs", channel: Channel::Log, piece_bytes: 2048, policy: "" };
+    const STDERR: Self = Self { name: "stderr", channel: Channel::Stderr, ..Self::LOG };
 
-/// One line of `unit` over and over, with a secret at each end.
-pub(crate) fn run(unit: &str, channel: Channel, bytes: usize) -> Workload {
-    let mut script = Script::new();
-    let [first, last] = ["$github"; 2].map(|secret| script.dice.fill(secret));
-    let text = format!("{first} {} {last}", unit.repeat(bytes / unit.len()));
-    let id = script.request("");
-    match channel {
-        Channel::Log => script.log(&quoted(&text)),
-        Channel::Stderr => script.work.stderr = text + "\n",
-        Channel::Stray => {
-            script.work.server = text + "\n";
-            return script.finish(Expect::Diverted);
-        }
-        Channel::Progress => script.progress(id, &text),
-        Channel::Error => {
-            let error = format!(r#"{{"code":-32000,"message":{}}}"#, quoted(&text));
-            script.frame(&format!(r#""id":{id},"error":{error}"#));
-        }
+    pub(crate) const ALL: [Self; 5] = [
+        Self::LOG,
+        Self { name: "Errors", channel: Channel::Error, ..Self::LOG },
+        Self::STDERR,
+        Self { name: "stderr, lines of 100 KB", piece_bytes: 100_000, ..Self::STDERR },
+        Self { name: "stderr, `words`", policy: WORDS_ONLY, ..Self::STDERR },
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        self.name
     }
-    script.finish(Expect::Delivered)
-}
 
-/// One object whose keys all become the same mask and must yet stay apart.
-pub(crate) fn masked_keys(count: usize) -> Workload {
-    let mut script = Script::new();
-    script.work.policy += &format!("limits: {{ items: {count}, data_bytes: {} }}\n", count * 100);
-    let members: Vec<_> = (0..count).map(|_| script.dice.fill(r#""$email":$d"#)).collect();
-    script.log(&format!("{{{}}}", members.join(",")));
-    script.finish(Expect::Masked)
-}
-
-/// `count` requests at once, each of which gets progress, two logs and an answer.
-pub(crate) fn requests_in_flight(count: usize) -> Workload {
-    let mut script = Script::new();
-    let ids: Vec<_> = (0..count).map(|_| long_request(&mut script)).collect();
-    for id in ids {
-        serve(&mut script, id, 2);
+    /// About `bytes` of `template` over and over.
+    pub(crate) fn generate(self, template: &str, bytes: usize) -> Workload {
+        let work = repeat(self.policy, bytes, |script| {
+            // No two pieces are alike, so that no cache can answer for one.
+            let mut text = script.faker.fill("$word $big ");
+            while text.len() < self.piece_bytes {
+                text += &script.faker.fill(template);
+            }
+            if script.work.input().is_empty() {
+                text += &script.faker.fill(" $github");
+            }
+            // No request has this id, and the turn's must stay unanswered.
+            script.send(self.channel, 0, &text);
+        });
+        Workload { expect: Expect::Delivered, ..work }
     }
-    script.finish(Expect::Masked)
-}
-
-/// `count` requests in turn, each with a new secret that the server then logs with no label.
-pub(crate) fn learned_secrets(count: usize) -> Workload {
-    conversation(count, 5)
-}
-
-/// `count` frames in turns of a hundred, with no id, token or secret used twice.
-pub(crate) fn long_conversation(count: usize) -> Workload {
-    conversation(count / 100, 96)
-}
-
-fn conversation(turns: usize, logs: usize) -> Workload {
-    let mut script = Script::new();
-    for _ in 0..turns {
-        let secret = script.dice.fill("$opaque");
-        let id = script.request(&format!(r#""api_key":"{secret}""#));
-        script.log(&format!(r#""Upstream refused {secret} twice""#));
-        serve(&mut script, id, logs);
-        script.end_turn();
-    }
-    script.finish(Expect::Masked)
-}
-
-fn serve(script: &mut Script, id: usize, logs: usize) {
-    script.progress(id, "Working");
-    for _ in 0..logs {
-        script.typical_log(TYPICAL_DIRT);
-    }
-    script.result(id, "Done");
 }

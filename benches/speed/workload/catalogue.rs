@@ -4,12 +4,16 @@ use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 
-use super::phrases::{FIELDS, FOREIGN, IDS, MESSAGES, NOUNS, WORDS};
-use super::script::{Script, TYPICAL_DIRT, quoted};
+use super::libraries::{ALLOWLIST, DEBUG_OUTPUT};
+use super::phrases::{FIELDS, IDS, MESSAGES, NON_ASCII, NOUNS, WORDS};
+use super::planted::Planted;
+use super::script::{Script, TYPICAL_LEAK_PERCENT, quoted};
 use super::{Expect, Workload};
 
-/// Output of ordinary programs leaks less often than an application's own messages.
-const TEXT_DIRT: u8 = 2;
+pub(super) const WORDS_ONLY: &str = "words: { otherwise: mask }\n";
+
+/// After this much, debug output starts again: a server leaks the same credentials over and over.
+const DEBUG_CYCLE_BYTES: usize = 500_000;
 
 /// The workloads of the throughput table.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,6 +30,20 @@ pub(crate) enum Kind {
     Dirty,
     /// The lines of `text` on stderr
     Stderr,
+    /// Lines of JSON on stderr, 10% with a secret and 20% with a payload
+    Json,
+    /// The same under an allowlist of fields
+    Allowlist,
+    /// Libraries' debug output on stderr, full of leaks
+    Debug,
+    /// The text of `--log-file` on stderr
+    File,
+    /// Its lines in frames
+    FileFrames,
+    /// `text` under an allowlist of words
+    Words,
+    /// `stderr` under an allowlist of words
+    WordsStderr,
     /// Tool results of 4 to 512 KiB, which pass through
     Results,
     /// Logs of 10 MiB, which get cut
@@ -39,51 +57,56 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// About `bytes` of this workload. `sample`, if not empty, replaces the made-up log text.
-    pub(crate) fn generate(self, bytes: usize, sample: &str) -> Workload {
-        let mut script = Script::new();
-        let mut sample = sample.lines().cycle();
-        let mut text = |script: &mut Script| {
-            let line = sample.next().map_or_else(|| script.log_text(), str::to_owned);
-            script.soiled(line, TEXT_DIRT)
-        };
+    /// About `bytes` of this workload. `file` is the text of `--log-file`.
+    pub(crate) fn generate(self, bytes: usize, file: &str) -> Workload {
         match self {
-            Self::Typical => return typical(bytes),
-            Self::Ids => script.fill(bytes, |script| {
-                let message = script.dice.fill("Stored $noun $uuid at revision $hex");
-                let message = script.soiled(message, TYPICAL_DIRT);
-                script.structured_log(&message, IDS, 4);
-            }),
-            Self::Text => script.fill(bytes, |script| {
-                let line = text(script);
-                script.log(&quoted(&line));
-            }),
-            Self::NonAscii => script.fill(bytes, foreign_log),
-            Self::Dirty => script.fill(bytes, |script| script.typical_log(100)),
-            Self::Stderr => script.fill(bytes, |script| {
-                let line = text(script);
-                script.work.stderr.extend([&line, "\n"]);
-            }),
-            Self::Results => return results(bytes, 12..=19),
-            Self::Huge => {
-                script.fill(bytes, |script| {
-                    let output = script.long_text(10 << 20, TEXT_DIRT);
-                    script.structured_log(&output, FIELDS, 3);
-                });
-                return script.finish(Expect::Cut);
+            Self::Typical => typical(bytes),
+            Self::Ids => repeat("", bytes, id_log),
+            Self::Text => repeat("", bytes, text_log),
+            Self::NonAscii => repeat("", bytes, non_ascii_log),
+            Self::Dirty => repeat("", bytes, |script| script.typical_log(100)),
+            Self::Stderr => repeat("", bytes, print_text),
+            Self::Json => repeat("", bytes, Script::print_json),
+            Self::Allowlist => repeat(ALLOWLIST, bytes, Script::print_json),
+            Self::Debug => debug_output(bytes),
+            Self::File => Workload {
+                expect: Expect::Shortened,
+                ..repeat("", bytes, |script| script.print(file.trim_end()))
+            },
+            Self::FileFrames => {
+                let mut lines = file.lines().cycle();
+                repeat("", bytes, |script| script.log(&quoted(lines.next().unwrap_or_default())))
             }
+            Self::Words => repeat(WORDS_ONLY, bytes, text_log),
+            Self::WordsStderr => repeat(WORDS_ONLY, bytes, print_text),
+            Self::Results => results(bytes, 12..=19),
+            Self::Huge => Workload { expect: Expect::Cut, ..repeat("", bytes, huge_log) },
             Self::Flood => {
-                return Workload {
-                    policy: String::new(),
-                    expect: Expect::Counted,
-                    ..typical(bytes)
-                };
+                Workload { policy: String::new(), expect: Expect::Counted, ..typical(bytes) }
             }
-            Self::Rules => return custom_rules(bytes, 100),
-            Self::Known => return known_values(bytes, 100),
+            Self::Rules => custom_rules(bytes, 100),
+            Self::Known => known_values(bytes, 100),
         }
-        script.finish(Expect::Masked)
     }
+
+    /// Whether it goes to stderr, not into frames.
+    pub(crate) fn is_text(self) -> bool {
+        use Kind::{Allowlist, Debug, File, Json, Stderr, WordsStderr};
+        matches!(self, Stderr | Json | Allowlist | Debug | File | WordsStderr)
+    }
+
+    /// Whether it is made from `--log-file`.
+    pub(crate) fn needs_file(self) -> bool {
+        matches!(self, Self::File | Self::FileFrames)
+    }
+}
+
+/// Takes `step` again and again, under more `policy`, until the server has written `bytes`.
+pub(super) fn repeat(policy: &str, bytes: usize, step: impl FnMut(&mut Script)) -> Workload {
+    let mut script = Script::new();
+    script.work.policy += policy;
+    script.fill(bytes, step);
+    script.finish(Expect::Masked)
 }
 
 pub(crate) fn typical(bytes: usize) -> Workload {
@@ -93,23 +116,53 @@ pub(crate) fn typical(bytes: usize) -> Workload {
 /// Typical frames, among which one in a hundred mentions one of `secrets` with no label.
 fn typical_with(mut script: Script, bytes: usize, secrets: &[String]) -> Workload {
     script.fill(bytes, |script| {
-        if !secrets.is_empty() && script.dice.percent(1) {
+        if !secrets.is_empty() && script.faker.percent(1) {
             let message =
-                format!("{} for {}", script.dice.one_of(MESSAGES), script.dice.pick(secrets));
+                format!("{} for {}", script.faker.one_of(MESSAGES), script.faker.pick(secrets));
             script.structured_log(&message, FIELDS, 4);
         } else {
-            script.typical_log(TYPICAL_DIRT);
+            script.typical_log(TYPICAL_LEAK_PERCENT);
         }
     });
     script.finish(Expect::Masked)
 }
 
-fn foreign_log(script: &mut Script) {
+fn id_log(script: &mut Script) {
+    let message = script.faker.fill("Stored $noun $uuid at revision $hex");
+    let message = script.maybe_leak(message, TYPICAL_LEAK_PERCENT);
+    script.structured_log(&message, IDS, 4);
+}
+
+fn text_log(script: &mut Script) {
+    let text = script.leaky_log_text();
+    script.log(&quoted(&text));
+}
+
+fn print_text(script: &mut Script) {
+    let text = script.leaky_log_text();
+    script.print(&text);
+}
+
+fn huge_log(script: &mut Script) {
+    let text = script.long_text(10 << 20);
+    script.structured_log(&text, FIELDS, 3);
+}
+
+fn debug_output(bytes: usize) -> Workload {
+    let mut work = repeat("", DEBUG_CYCLE_BYTES, |script| {
+        let record = script.faker.one_of(DEBUG_OUTPUT);
+        script.print(&record);
+    });
+    work.stderr = work.stderr.repeat(bytes.div_ceil(DEBUG_CYCLE_BYTES));
+    work
+}
+
+fn non_ascii_log(script: &mut Script) {
     let mut text = String::new();
     while text.len() < 3 << 10 {
-        text += &script.dice.one_of(FOREIGN);
+        text += &script.faker.one_of(NON_ASCII);
     }
-    let text = script.soiled(text, TYPICAL_DIRT);
+    let text = script.maybe_leak(text, TYPICAL_LEAK_PERCENT);
     script.structured_log(&text, FIELDS, 2);
 }
 
@@ -117,13 +170,13 @@ fn foreign_log(script: &mut Script) {
 pub(crate) fn results(bytes: usize, exponents: RangeInclusive<usize>) -> Workload {
     let mut script = Script::new();
     script.fill(bytes, |script| {
-        let arguments = script.dice.fill(r#""path":"$path""#);
-        let (id, size) = (script.request(&arguments), 1 << script.dice.number(exponents.clone()));
-        let text = script.long_text(size, TEXT_DIRT);
+        let arguments = script.faker.fill(r#""path":"$path""#);
+        let (id, size) = (script.request(&arguments), 1 << script.faker.number(exponents.clone()));
+        let text = script.long_text(size);
         script.result(id, &text);
     });
     // Results are not logs: their secrets must arrive.
-    script.dice.planted.clear();
+    script.faker.planted = Planted::default();
     script.finish(Expect::Identical)
 }
 
@@ -142,9 +195,9 @@ pub(crate) fn custom_rules(bytes: usize, count: usize) -> Workload {
             _ => (format!(r"\b[A-Z]{{2}}\d{{4}}/{code}\b"), format!("KX$d$d$d$d/{code}")),
         };
         script.work.policy += &format!("    - {{ id: rule_{rule}, pattern: '{pattern}' }}\n");
-        secrets.push(script.dice.fill(&example));
+        secrets.push(script.faker.fill(&example));
     }
-    script.dice.planted.extend_from_slice(&secrets);
+    secrets.iter().for_each(|secret| script.faker.planted.shaped.add(secret));
     typical_with(script, bytes, &secrets)
 }
 
@@ -162,6 +215,6 @@ pub(crate) fn known_values(bytes: usize, count: usize) -> Workload {
 /// A request with an argument that is long enough to be looked for in logs.
 pub(super) fn long_request(script: &mut Script) -> usize {
     let sentence = "Please $verb the $word $noun $big and then $verb each $word $noun. ";
-    let prompt = script.dice.fill(&sentence.repeat(4));
+    let prompt = script.faker.fill(&sentence.repeat(4));
     script.request(&format!(r#""prompt":"{prompt}""#))
 }

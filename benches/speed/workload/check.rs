@@ -1,7 +1,6 @@
 //! A figure counts only if the output is complete and masked.
 
-use aho_corasick::AhoCorasick;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -10,10 +9,14 @@ use super::{Expect, Workload};
 impl Workload {
     /// Fails if a planted secret is in `output`.
     pub(crate) fn check_masked(&self, output: &str) -> Result<()> {
-        match AhoCorasick::new(&self.planted)?.find(output) {
-            Some(found) => bail!("the made-up secret {} came through", &output[found.range()]),
-            None => Ok(()),
-        }
+        self.planted.shaped.check_gone(output)?;
+        self.planted.named.check_gone(output)
+    }
+
+    /// What is asked of a scanner, which has only patterns, and on raw lines may break their JSON.
+    pub(crate) fn check_scanned(&self, output: &str) -> Result<()> {
+        self.planted.shaped.check_gone(output)?;
+        self.check_amount(Expect::Masked, output)
     }
 
     /// Fails unless `output` accounts for all of the input.
@@ -30,15 +33,21 @@ impl Workload {
     }
 
     fn check_as(&self, expect: Expect, output: &str) -> Result<()> {
-        let input = self.input();
         if !self.is_text() {
             for line in output.lines() {
                 serde_json::from_str::<IgnoredAny>(line).context("a line is not JSON")?;
             }
         }
+        self.check_amount(expect, output)
+    }
+
+    fn check_amount(&self, expect: Expect, output: &str) -> Result<()> {
+        let input = self.input();
         let (sent, mut arrived) = (input.lines().count(), output.lines().count());
         match expect {
-            Expect::Masked => ensure!(output.len() > input.len() / 2, "most of the text is gone"),
+            Expect::Masked | Expect::Shortened => {
+                ensure!(output.len() > input.len() / 2, "most of the text is gone");
+            }
             Expect::Identical => ensure!(output == input, "the bytes changed"),
             Expect::Cut => {
                 let marked = output.matches(r#""payload_omitted":true"#).count();
@@ -48,10 +57,11 @@ impl Workload {
                 ensure!(arrived < sent, "nothing was dropped");
                 arrived = output.lines().map(stands_for).sum::<Result<_>>()?;
             }
-            Expect::Delivered => {}
+            Expect::Delivered => ensure!(arrived > 0, "nothing arrived"),
             Expect::Diverted => arrived += 1,
         }
-        ensure!(arrived == sent, "{arrived} of {sent} lines are accounted for");
+        let may_join = self.is_text() && matches!(expect, Expect::Shortened | Expect::Delivered);
+        ensure!(arrived == sent || may_join, "{arrived} of {sent} lines are accounted for");
         Ok(())
     }
 }

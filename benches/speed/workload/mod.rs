@@ -3,13 +3,20 @@
 pub(crate) mod awkward;
 pub(crate) mod catalogue;
 mod check;
-mod dice;
+pub(crate) mod client_logs;
+mod faker;
+pub(crate) mod growth;
+mod libraries;
 mod phrases;
+mod planted;
 mod script;
 
 use std::fs;
 use std::io;
 use std::path::Path;
+
+use planted::Planted;
+pub(crate) use script::Channel;
 
 /// A conversation goes in turns. The client's part of a turn ends with this,
 pub(crate) const ASKED: &str = "\"params\":{\"name\":\"turn\"}}\n";
@@ -31,7 +38,7 @@ pub(crate) struct Workload {
     pub(crate) env: Vec<(String, String)>,
     pub(crate) expect: Expect,
     policy: String,
-    planted: Vec<String>,
+    planted: Planted,
 }
 
 /// What becomes of the server's lines. In every case the planted secrets are gone.
@@ -40,13 +47,15 @@ pub(crate) enum Expect {
     /// Each arrives, and most of their text with them.
     #[default]
     Masked,
+    /// Most of their text arrives. A value of several lines may become one mask.
+    Shortened,
     /// They arrive byte for byte.
     Identical,
     /// Each log arrives with the marker of an omission.
     Cut,
     /// Each arrives or is counted in a notice.
     Counted,
-    /// Each arrives, in whatever shape.
+    /// Each frame arrives, in whatever shape. Of text, something does.
     Delivered,
     /// The first is no frame, and moves to stderr.
     Diverted,

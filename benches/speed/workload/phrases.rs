@@ -1,4 +1,4 @@
-//! What the workloads say. `Dice::fill` gives each `$name` its value.
+//! What the workloads say. `Faker::fill` gives each `$name` its value.
 
 #[rustfmt::skip]
 pub(super) const WORDS: &[&str] = &[
@@ -26,6 +26,8 @@ pub(super) const VERBS: &[&str] = &[
 pub(super) const SURNAMES: &[&str] = &[
     "okafor", "lindqvist", "tanaka", "moreau", "novak", "haddad", "silva", "brennan", "kowalski",
 ];
+
+pub(super) const GIVEN_NAMES: &[&str] = &["Amara", "Henrik", "Yuki", "Claire", "Pavel", "Samir"];
 
 /// All pass the default level, so that each frame is examined and none is merely dropped.
 pub(super) const LEVELS: &[&str] = &["info", "info", "info", "info", "notice", "warning", "error"];
@@ -148,7 +150,7 @@ pub(super) const TRACES: &[(&str, &str)] = &[
 ];
 
 /// Sentences in several scripts, with the numbers and names that logs put among them.
-pub(super) const FOREIGN: &[&str] = &[
+pub(super) const NON_ASCII: &[&str] = &[
     "Die Prüfung von $file ist nach $ms Sekunden fehlgeschlagen, nächster Versuch läuft. ",
     "La requête n° $big a été traitée ; $n éléments ont été écartés. ",
     "Не удалось открыть файл $path, повторная попытка через $d секунд. ",

@@ -2,19 +2,41 @@
 
 use serde_json::Value;
 
-use super::dice::Dice;
+use super::faker::Faker;
+use super::libraries::{JSON_LINES, PAYLOADS};
 use super::phrases::{FIELDS, LEVELS, LOG_LINES, LOGGERS, MESSAGES, TRACES};
 use super::{ANSWERED, ASKED, Expect, Workload};
 
 /// With rate limits on, most frames would be dropped without being examined.
 const NO_RATE_LIMITS: &str = "rate: { logs: off, progress: off, per_request: off }\n";
 
-/// The share of dirty frames in typical traffic.
-pub(super) const TYPICAL_DIRT: u8 = 10;
+/// The share of frames with a secret in typical traffic.
+pub(super) const TYPICAL_LEAK_PERCENT: u8 = 10;
+
+/// Output of ordinary programs leaks less often than an application's own messages.
+const TEXT_LEAK_PERCENT: u8 = 2;
+
+/// The share of JSON lines that carry a payload.
+const PAYLOAD_PERCENT: u8 = 20;
+
+/// The ways in which a server's text reaches a client.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Channel {
+    Log,
+    Stderr,
+    Stray,
+    Progress,
+    Error,
+}
+
+impl Channel {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Log, Self::Stderr, Self::Stray, Self::Progress, Self::Error];
+}
 
 /// A workload under construction.
 pub(super) struct Script {
-    pub(super) dice: Dice,
+    pub(super) faker: Faker,
     pub(super) work: Workload,
     requests: usize,
 }
@@ -23,7 +45,7 @@ impl Script {
     /// Starts with the default policy, rate limits off, and two secrets in the environment.
     pub(super) fn new() -> Self {
         let work = Workload { policy: NO_RATE_LIMITS.into(), ..Workload::default() };
-        let mut script = Self { dice: Dice::new(), work, requests: 0 };
+        let mut script = Self { faker: Faker::new(), work, requests: 0 };
         script.secret_variable("SERVICE_API_KEY".into());
         script.secret_variable("DB_PASSWORD".into());
         script
@@ -31,7 +53,7 @@ impl Script {
 
     /// Puts a new secret into the environment, and returns it.
     pub(super) fn secret_variable(&mut self, name: String) -> String {
-        let secret = self.dice.fill("$opaque");
+        let secret = self.faker.fill("$opaque");
         self.work.env.push((name, secret.clone()));
         secret
     }
@@ -61,7 +83,7 @@ impl Script {
     }
 
     /// The server sends a frame with these members.
-    pub(super) fn frame(&mut self, members: &str) {
+    fn frame(&mut self, members: &str) {
         self.work.server.extend([r#"{"jsonrpc":"2.0","#, members, "}\n"]);
     }
 
@@ -77,7 +99,7 @@ impl Script {
 
     /// The server logs `data`, which is JSON.
     pub(super) fn log(&mut self, data: &str) {
-        let (level, logger) = (self.dice.pick(LEVELS), self.dice.one_of(LOGGERS));
+        let (level, logger) = (self.faker.pick(LEVELS), self.faker.one_of(LOGGERS));
         let params = format!(r#""level":"{level}","logger":"{logger}","data":{data}"#);
         self.frame(&format!(r#""method":"notifications/message","params":{{{params}}}"#));
     }
@@ -87,45 +109,81 @@ impl Script {
         let mut data = format!(r#"{{"message":{}"#, quoted(message));
         let mut unused = fields.to_vec();
         for _ in 0..count {
-            let field = unused.swap_remove(self.dice.number(0..=unused.len() - 1));
-            data.extend([",", &self.dice.fill(field)]);
+            let field = unused.swap_remove(self.faker.number(0..=unused.len() - 1));
+            data.extend([",", &self.faker.fill(field)]);
         }
         self.log(&(data + "}"));
     }
 
-    /// The server logs a frame of about 300 bytes, which leaks with a chance of `dirt` percent.
-    pub(super) fn typical_log(&mut self, dirt: u8) {
-        let message = self.dice.one_of(MESSAGES);
-        let message = self.soiled(message, dirt);
-        if self.dice.percent(20) {
+    /// The server logs a frame of about 300 bytes, which leaks with a chance of `leak_percent`.
+    pub(super) fn typical_log(&mut self, leak_percent: u8) {
+        let message = self.faker.one_of(MESSAGES);
+        let message = self.maybe_leak(message, leak_percent);
+        if self.faker.percent(20) {
             self.log(&quoted(&message));
         } else {
-            let count = self.dice.number(3..=8);
+            let count = self.faker.number(3..=8);
             self.structured_log(&message, FIELDS, count);
         }
     }
 
-    /// Adds a secret to `text` with a chance of `dirt` percent.
-    pub(super) fn soiled(&mut self, text: String, dirt: u8) -> String {
-        if self.dice.percent(dirt) { text + &self.dice.fill(", $leak") } else { text }
+    /// The server says `text` about the request `id`.
+    pub(super) fn send(&mut self, channel: Channel, id: usize, text: &str) {
+        match channel {
+            Channel::Log => self.log(&quoted(text)),
+            Channel::Stderr => self.print(text),
+            Channel::Stray => self.work.server.extend([text, "\n"]),
+            Channel::Progress => self.progress(id, text),
+            Channel::Error => {
+                let error = format!(r#"{{"code":-32000,"message":{}}}"#, quoted(text));
+                self.frame(&format!(r#""id":{id},"error":{error}"#));
+            }
+        }
+    }
+
+    /// The server writes `text` and a newline to stderr.
+    pub(super) fn print(&mut self, text: &str) {
+        self.work.stderr.extend([text, "\n"]);
+    }
+
+    /// The server prints a line of JSON, as a logging library does.
+    pub(super) fn print_json(&mut self) {
+        let message = self.faker.one_of(MESSAGES);
+        let message = self.maybe_leak(message, TYPICAL_LEAK_PERCENT);
+        let mut more = String::new();
+        if self.faker.percent(PAYLOAD_PERCENT) {
+            more = format!(",{}", self.faker.one_of(PAYLOADS));
+        }
+        let line = self.faker.one_of(JSON_LINES);
+        self.print(&line.replace("MESSAGE", &quoted(&message)).replace("MORE", &more));
+    }
+
+    /// Adds a secret to `text` with a chance of `leak_percent`.
+    pub(super) fn maybe_leak(&mut self, text: String, leak_percent: u8) -> String {
+        if self.faker.percent(leak_percent) { text + &self.faker.fill(", $leak") } else { text }
     }
 
     /// A line of a program's output, or now and then a whole stack trace.
-    pub(super) fn log_text(&mut self) -> String {
-        if !self.dice.percent(4) {
-            return self.dice.one_of(LOG_LINES);
+    fn log_text(&mut self) -> String {
+        if !self.faker.percent(4) {
+            return self.faker.one_of(LOG_LINES);
         }
-        let (heading, frame) = self.dice.pick(TRACES);
-        let depth = self.dice.number(3..=12);
-        self.dice.fill(&format!("{heading}{}", format!("\n{frame}").repeat(depth)))
+        let (heading, frame) = self.faker.pick(TRACES);
+        let depth = self.faker.number(3..=12);
+        self.faker.fill(&format!("{heading}{}", format!("\n{frame}").repeat(depth)))
+    }
+
+    /// The same, now and then with a secret.
+    pub(super) fn leaky_log_text(&mut self) -> String {
+        let text = self.log_text();
+        self.maybe_leak(text, TEXT_LEAK_PERCENT)
     }
 
     /// At least `bytes` of a program's output.
-    pub(super) fn long_text(&mut self, bytes: usize, dirt: u8) -> String {
+    pub(super) fn long_text(&mut self, bytes: usize) -> String {
         let mut text = String::new();
         while text.len() < bytes {
-            let line = self.log_text();
-            text.extend([&self.soiled(line, dirt), "\n"]);
+            text.extend([&self.leaky_log_text(), "\n"]);
         }
         text
     }
@@ -140,7 +198,7 @@ impl Script {
 
     pub(super) fn finish(mut self, expect: Expect) -> Workload {
         self.end_turn();
-        Workload { planted: self.dice.planted, expect, ..self.work }
+        Workload { planted: self.faker.planted, expect, ..self.work }
     }
 }
 

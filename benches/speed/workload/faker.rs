@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::phrases::{LEAKS, NOUNS, SURNAMES, VERBS, WORDS};
+use super::phrases::{GIVEN_NAMES, LEAKS, MESSAGES, NOUNS, SURNAMES, VERBS, WORDS};
+use super::planted::Planted;
 
 const HEX: &str = "0123456789abcdef";
 const DIGITS: &str = "0123456789";
@@ -13,15 +14,14 @@ const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345
 const SEED: u64 = 0x6875_7368;
 
 /// The source of everything random in a workload.
-pub(super) struct Dice {
+pub(super) struct Faker {
     rng: fastrand::Rng,
-    /// Every value made so far that must not reach the client.
-    pub(super) planted: Vec<String>,
+    pub(super) planted: Planted,
 }
 
-impl Dice {
+impl Faker {
     pub(super) fn new() -> Self {
-        Self { rng: fastrand::Rng::with_seed(SEED), planted: Vec::new() }
+        Self { rng: fastrand::Rng::with_seed(SEED), planted: Planted::default() }
     }
 
     pub(super) fn number(&mut self, range: RangeInclusive<usize>) -> usize {
@@ -60,11 +60,7 @@ impl Dice {
             "word" => self.one_of(WORDS),
             "noun" => self.one_of(NOUNS),
             "verb" => self.one_of(VERBS),
-            "title" => {
-                let mut noun = self.one_of(NOUNS);
-                noun[..1].make_ascii_uppercase();
-                noun
-            }
+            "title" => capitalised(self.one_of(NOUNS)),
             "d" => self.number(1..=9).to_string(),
             "n" => self.number(1..=999).to_string(),
             "big" => self.number(1_000..=9_999_999).to_string(),
@@ -72,10 +68,11 @@ impl Dice {
             "version" => self.fill("$d.$n.$d"),
             "clock" => {
                 let [hour, minute, second] = [23, 59, 59].map(|most| self.number(0..=most));
-                format!("{hour:02}:{minute:02}:{second:02}.{}", self.noise(DIGITS, 3))
+                format!("{hour:02}:{minute:02}:{second:02}.{}", self.random(DIGITS, 3))
             }
             "date" => self.fill("2026-0$d-1$d"),
             "time" => self.fill("$date~T$clock~Z"),
+            "epoch" => format!("179{}", self.random(DIGITS, 7)),
             "method" => self.one_of(&["GET", "GET", "GET", "POST", "POST", "PUT", "DELETE"]),
             "status" => self.one_of(&["200", "200", "200", "201", "204", "304", "404", "503"]),
             "file" => self.one_of(&["$noun.ts", "$noun_$noun.py", "$word.rs", "$noun-$n.json"]),
@@ -88,50 +85,67 @@ impl Dice {
             }
             "url" => self.fill("https://$host$route"),
             "ip" => self.fill("10.$d.$d$d.1$d$d"),
-            "hex" => self.noise(HEX, 8),
-            "span" => self.noise(HEX, 16),
-            "trace" => self.noise(HEX, 32),
-            "commit" => self.noise(HEX, 40),
-            "digest" => self.noise(HEX, 64),
+            "hex" => self.random(HEX, 8),
+            "random" => self.random(BASE62, 32),
+            "span" => self.random(HEX, 16),
+            "trace" => self.random(HEX, 32),
+            "commit" => self.random(HEX, 40),
+            "digest" => self.random(HEX, 64),
             "uuid" => {
-                let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| self.noise(HEX, length));
+                let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| self.random(HEX, length));
                 format!("{a}-{b}-4{c}-a{d}-{e}")
             }
+            "message" => self.one_of(MESSAGES),
             "leak" => self.one_of(LEAKS),
+            "password" | "apikey" | "person" => {
+                let secret = self.secret(name);
+                self.planted.named.add(&secret);
+                secret
+            }
             _ => {
                 let secret = self.secret(name);
-                self.planted.push(secret.clone());
+                self.planted.shaped.add(&secret);
                 secret
             }
         }
     }
 
-    /// Only `opaque` needs its surroundings to be recognised, by the peers' rules as by ours.
     fn secret(&mut self, name: &str) -> String {
         match name {
             "email" => format!("{}{}", self.one_of(SURNAMES), self.fill(".$n@$word$noun.io")),
-            "phone" => format!("+44 20 7{} {}", self.noise(DIGITS, 3), self.noise(DIGITS, 4)),
-            "card" => with_luhn_digit(format!("4{}", self.noise(DIGITS, 14))),
-            "github" => format!("ghp_{}", self.noise(BASE62, 36)),
-            "aws" => format!("AKIA{}", self.noise(BASE32, 16)),
-            "stripe" => format!("sk_live_{}", self.noise(BASE62, 24)),
-            "google" => format!("AIza{}", self.noise(BASE62, 35)),
+            "phone" => format!("+44 20 7{} {}", self.random(DIGITS, 3), self.random(DIGITS, 4)),
+            "card" => with_luhn_digit(format!("4{}", self.random(DIGITS, 14))),
+            "github" => format!("ghp_{}", self.random(BASE62, 36)),
+            "aws" => format!("AKIA{}", self.random(BASE32, 16)),
+            "stripe" => format!("sk_live_{}", self.random(BASE62, 24)),
+            "google" => format!("AIza{}", self.random(BASE62, 35)),
             "slack" => {
-                let [team, bot] = [12, 12].map(|length| self.noise(DIGITS, length));
-                format!("xoxb-{team}-{bot}-{}", self.noise(BASE62, 24))
+                let [team, bot] = [12, 12].map(|length| self.random(DIGITS, length));
+                format!("xoxb-{team}-{bot}-{}", self.random(BASE62, 24))
             }
             "jwt" => {
-                let [claims, signature] = [48, 43].map(|length| self.noise(BASE62, length));
+                let [claims, signature] = [48, 43].map(|length| self.random(BASE62, length));
                 format!("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIx{claims}.{signature}")
             }
-            "opaque" => format!("q7{}", self.noise(BASE62, 26)),
+            // The peers' rules find this after `Bearer` and in a URL.
+            "opaque" => format!("q7{}", self.random(BASE62, 26)),
+            "password" => self.fill("$title-$word-$big"),
+            "apikey" => self.fill("$random"),
+            "person" => {
+                format!("{} {}", self.one_of(GIVEN_NAMES), capitalised(self.one_of(SURNAMES)))
+            }
             _ => panic!("no value is called ${name}"),
         }
     }
 
-    fn noise(&mut self, alphabet: &str, length: usize) -> String {
+    fn random(&mut self, alphabet: &str, length: usize) -> String {
         (0..length).map(|_| char::from(*self.pick(alphabet.as_bytes()))).collect()
     }
+}
+
+fn capitalised(mut word: String) -> String {
+    word[..1].make_ascii_uppercase();
+    word
 }
 
 fn with_luhn_digit(digits: String) -> String {

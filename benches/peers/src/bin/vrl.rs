@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 
+use mcp_hush_peers::{RULES, each_line, is_text};
 use vrl::compiler::state::RuntimeState;
 use vrl::compiler::{Context, Function, Program, TargetValue, TimeZone, compile};
 use vrl::value::{ObjectMap, Secrets, Value};
 
-use crate::bare::each_line;
-use crate::rules::RULES;
+fn main() -> io::Result<()> {
+    if is_text() { text() } else { frames() }
+}
 
 /// Parses each frame, redacts its `data` alone, and prints it.
-pub(crate) fn frames() -> io::Result<()> {
+fn frames() -> io::Result<()> {
     let program =
         program("if exists(.params.data) { .params.data = redact!(.params.data, FILTERS) }")?;
     each_line(|line, output| {
@@ -20,7 +22,7 @@ pub(crate) fn frames() -> io::Result<()> {
 }
 
 /// Redacts each line as one string.
-pub(crate) fn text() -> io::Result<()> {
+fn text() -> io::Result<()> {
     let program = program(". = redact(., FILTERS)")?;
     each_line(|line, output| {
         let text = run(&program, str::from_utf8(line).map_err(io::Error::other)?.into())?;

@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 
 use dd_sds::{MatchAction, RegexRuleConfig, RootRuleConfig, Scanner};
+use mcp_hush_peers::{RULES, each_line, is_text};
 use serde_json::Value;
 
-use crate::bare::each_line;
-use crate::rules::RULES;
+fn main() -> io::Result<()> {
+    if is_text() { text() } else { frames() }
+}
 
 /// Parses each frame, scans its `data` alone, and prints it.
-pub(crate) fn frames() -> io::Result<()> {
+fn frames() -> io::Result<()> {
     let scanner = scanner()?;
     each_line(|line, output| {
         let mut frame: Value = serde_json::from_slice(line)?;
@@ -21,7 +23,7 @@ pub(crate) fn frames() -> io::Result<()> {
 }
 
 /// Scans each line as one string.
-pub(crate) fn text() -> io::Result<()> {
+fn text() -> io::Result<()> {
     let scanner = scanner()?;
     let mut text = String::new();
     each_line(|line, output| {
