@@ -94,7 +94,7 @@ async fn http(hush: &Hush, requests: &[u8], events: Vec<String>, client: &Client
     let server = service_fn(|request: Request<RequestBody<Full<Bytes>>>| {
         let stream = stream.take();
         async {
-            request.into_body().collect().await?;
+            request.into_body().collect().await.map_err(|error| anyhow!(error))?;
             let reply = Response::builder().header(CONTENT_TYPE, "text/event-stream");
             anyhow::Ok(reply.body(stream.ok_or_else(|| anyhow!("the server was called twice"))?)?)
         }

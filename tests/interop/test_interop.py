@@ -56,7 +56,7 @@ def careless(framework):
         bad=[
             call("refuse", api_key=API_KEY),
             call("crash", api_key=API_KEY),
-            # Under 2026-07-28 each HTTP request stands alone, so this one must name its secret too.
+            # Under 2026-07-28 an HTTP request with no credentials stands alone, so this one must name its secret too.
             ["read", {"uri": f"orders://open?api_key={API_KEY}"}],
         ],
         leaks={"logs": SECRETS, "progress": SECRETS, "errors": CREDENTIALS, "stderr": SECRETS},

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use mcp_hush_core::{Change, Channel, CleanedLog, Engine, Event, Policy, PolicyError, Reason};
+use mcp_hush_core::{
+    Change, Channel, CleanedLog, Connection, Engine, Event, Mode, Policy, PolicyError, Reason,
+};
 use parking_lot::{RwLock, RwLockReadGuard};
 
 use crate::all_clients::AllClients;
@@ -105,12 +107,26 @@ impl Hush {
     }
 
     /// Like [`engine`](Self::engine), for code that a listener may call, which holds it already.
-    pub(crate) fn engine_again(&self) -> RwLockReadGuard<'_, Engine> {
+    pub(crate) fn engine_recursive(&self) -> RwLockReadGuard<'_, Engine> {
         self.0.engine.read_recursive()
+    }
+
+    #[cfg_attr(not(feature = "http"), allow(dead_code))]
+    pub(crate) fn enforces(&self) -> bool {
+        self.engine().policy().mode() == Mode::Enforce
     }
 
     pub(crate) fn all_clients(&self) -> &AllClients {
         &self.0.all_clients
+    }
+
+    /// Lends a connection that knows the secrets of every client's requests.
+    pub(crate) fn with_shared_connection<T>(
+        &self,
+        work: impl FnOnce(&Engine, &mut Connection) -> T,
+    ) -> T {
+        let engine = self.engine_recursive();
+        self.all_clients().with_connection(&engine, |connection| work(&engine, connection))
     }
 
     /// Delivers an outlet's lines for stderr. Hold no lock: the sink may wait.

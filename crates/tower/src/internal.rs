@@ -1,5 +1,6 @@
 //! What only the `mcp-hush` command needs. It is no part of the API.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use mcp_hush_core::{Connection, Engine};
@@ -16,7 +17,7 @@ impl Hush {
 
     /// Lends a connection that knows every client's secrets, to clean a server's console.
     pub fn with_all_clients<T>(&self, work: impl FnOnce(&Engine, &mut Connection) -> T) -> T {
-        self.all_clients().lend(self, work)
+        self.with_shared_connection(work)
     }
 
     /// Says that [`with_all_clients`](Self::with_all_clients) won't be called, which saves keeping requests.
@@ -43,5 +44,10 @@ impl System {
     /// Teaches `engine` the secrets of this process.
     pub fn teach(self, engine: &mut Engine) {
         self.teach_secrets(engine);
+    }
+
+    /// The path with the home folder in place of a leading `~`.
+    pub fn resolve(self, path: &Path) -> PathBuf {
+        self.expand_home(path)
     }
 }

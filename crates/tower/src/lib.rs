@@ -39,6 +39,7 @@ pub mod frames;
 #[cfg(feature = "http")]
 pub mod http;
 mod hush;
+mod in_flight;
 #[cfg(feature = "internal")]
 mod internal;
 mod lines;
@@ -58,7 +59,7 @@ pub use mcp_hush_core::{
 pub use system::System;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
-pub use {lines::LineBuffer, stderr::StderrQueue};
+pub use {frames::run::Rewriter, lines::LineBuffer, stderr::StderrQueue};
 
 /// The time, from tokio's clock so that users' tests can pause it.
 fn now() -> std::time::Instant {

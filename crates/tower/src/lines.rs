@@ -77,6 +77,15 @@ impl LineBuffer {
         &self.bytes[..self.taken]
     }
 
+    /// Reads once, and returns the lines that this completes, and whether the stream has ended.
+    #[cfg(feature = "internal")]
+    pub fn read(&mut self, mut source: impl io::Read, limit: usize) -> io::Result<(&[u8], bool)> {
+        Ok(match source.read(self.spare()?)? {
+            0 => (self.rest(), true),
+            count => (self.commit(count, limit), false),
+        })
+    }
+
     /// Fails if a line has been too long.
     pub fn check(&self) -> Result<(), FrameTooLong> {
         self.overflow.map_or(Ok(()), Err)

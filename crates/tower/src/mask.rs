@@ -23,7 +23,7 @@ impl Hush {
     pub(crate) fn mask_bytes(&self, text: &[u8]) -> Vec<u8> {
         let (mut filter, mut cleaned) = (TextFilter::default(), Vec::with_capacity(text.len()));
         let now = now();
-        self.all_clients().lend(self, |engine, connection| {
+        self.with_shared_connection(|engine, connection| {
             filter.push(engine, connection, text, now, &mut cleaned);
             filter.finish(engine, connection, now, &mut cleaned);
         });

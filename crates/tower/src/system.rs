@@ -25,6 +25,10 @@ impl Sources for System {
     fn variable(&self, name: &str) -> Option<Vec<u8>> {
         env::var_os(name).map(OsString::into_encoded_bytes)
     }
+
+    fn home(&self) -> Option<PathBuf> {
+        env::home_dir()
+    }
 }
 
 impl System {
@@ -42,11 +46,18 @@ impl System {
         engine.learn_files(&variables, &arguments, |path| self.read_settings(path));
     }
 
+    /// No shell reads the arguments in a client's configuration, so a `~` arrives as it is.
+    pub(crate) fn expand_home(self, path: &Path) -> PathBuf {
+        match (path.strip_prefix("~"), self.home()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => path.into(),
+        }
+    }
+
     /// The bytes of a small regular file. Opening a pipe would hang, or take what the server is to
     /// read, and on macOS so would opening `/dev/stdin` where that is a file.
     fn read_settings(self, path: &Path) -> Option<Vec<u8>> {
-        let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(self.home()?.join(rest)));
-        let path = in_home.as_deref().unwrap_or(path);
+        let path = &self.expand_home(path);
         let is_descriptor = path.starts_with("/dev/stdin") || path.starts_with("/dev/fd");
         let is_safe = |file: fs::Metadata| file.is_file() && file.len() <= SETTINGS_BYTES;
         (!is_descriptor && fs::metadata(path).is_ok_and(is_safe)).then(|| fs::read(path).ok())?

@@ -19,7 +19,7 @@ impl Hush {
     /// ```
     pub fn writer<M: for<'a> MakeWriter<'a>>(&self, inner: M) -> MakeHushWriter<M> {
         // From now on requests are learned as they come, so that they are known after their reply.
-        self.all_clients().lend(self, |_, _| ());
+        self.with_shared_connection(|_, _| ());
         MakeHushWriter { hush: self.clone(), inner }
     }
 }

@@ -109,6 +109,16 @@ impl Learned {
         (sets, copies, &mut self.seen)
     }
 
+    /// Whether a request has taught it a value.
+    pub(crate) fn has_values(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    /// A table with only the values that requests have taught this one.
+    pub(crate) fn copy_of_values(&self) -> Self {
+        Self { values: self.values.clone(), stamp: self.stamp, ..Self::default() }
+    }
+
     pub(crate) fn share(&mut self, other: Option<Arc<Self>>) {
         self.stamp = if self.values.is_empty() && self.previewed.is_empty() {
             other.as_ref().map_or(0, |other| other.stamp)

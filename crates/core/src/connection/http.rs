@@ -33,6 +33,13 @@ pub struct Overheard(u64);
 #[derive(Clone)]
 pub struct Credentials(Arc<Learned>);
 
+impl Credentials {
+    /// Whether the headers held no secret after all.
+    pub fn is_empty(&self) -> bool {
+        !self.0.has_values()
+    }
+}
+
 impl Engine {
     /// Whether a request's header may hold a secret: by its name, or because it holds a URL.
     pub fn is_secret_header(&self, name: &str, value: &[u8]) -> bool {
@@ -48,6 +55,13 @@ impl Engine {
         for (name, value) in headers {
             learned.study_header(&self.policy, name, value, 0);
         }
+        Credentials(Arc::new(learned))
+    }
+
+    /// These credentials, and the secrets in a frame from their client. Only recent frames' are kept.
+    pub fn credentials_with(&self, earlier: &Credentials, frame: &[u8]) -> Credentials {
+        let mut learned = earlier.0.copy_of_values();
+        each_content(frame, |content| learned.study(&self.policy, content, None));
         Credentials(Arc::new(learned))
     }
 }
@@ -120,6 +134,11 @@ impl Connection {
     /// Ends an overheard request. What it taught stays until later requests take its place.
     pub fn release(&mut self, request: Overheard) {
         self.learned.end_request(request.0);
+    }
+
+    /// Whether the client's frames have taught it a secret or a person's name.
+    pub fn has_learned(&self) -> bool {
+        self.learned.has_values()
     }
 
     /// Whether the server has yet to answer one of the client's requests.

@@ -9,7 +9,7 @@ use mcp_hush_core::{Connection, Engine, Outlet, Position, Reason, Receipt, Verdi
 use parking_lot::Mutex;
 
 use super::run::Rewriter;
-use crate::all_clients::InFlight;
+use crate::in_flight::InFlight;
 use crate::{Hush, now};
 
 /// Shows a connection's layer the client's frames, and tells when the layer has frames of its own.
@@ -99,13 +99,9 @@ impl Handle {
                 while let Some(line) = lines.next_line() {
                     let verdict = connection.server_frame(engine, outlet, line, now);
                     lines.insert(outlet.frames());
-                    match verdict {
-                        Verdict::Forward => {}
-                        Verdict::Replace(frame) => lines.replace(&frame),
-                        Verdict::Drop(reason) => {
-                            dropped = Some(reason);
-                            lines.remove();
-                        }
+                    lines.apply(&verdict);
+                    if let Verdict::Drop(reason) = verdict {
+                        dropped = Some(reason);
                     }
                 }
                 connection.tick(engine, outlet, now);

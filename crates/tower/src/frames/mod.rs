@@ -27,7 +27,7 @@
 mod future;
 mod handle;
 mod layer;
-mod run;
+pub(crate) mod run;
 mod service;
 
 pub use future::{Outcome, ResponseFuture};

@@ -1,8 +1,13 @@
 //! Runs of frames: the types that can hold one, and changing one line by line.
 
+#![cfg_attr(not(feature = "internal"), allow(unreachable_pub))]
+
 use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
 
 use bytes::Bytes;
+use mcp_hush_core::Verdict;
 
 /// More than one read brings. A longer run is one huge frame, which may well be cut.
 const MOST_RESERVED: usize = 512 * 1024;
@@ -39,7 +44,7 @@ impl Frames for String {
 }
 
 /// Goes through a run line by line, and copies it only once something changes.
-pub(super) struct Rewriter<'a> {
+pub struct Rewriter<'a> {
     run: &'a [u8],
     /// Where the current line starts, and where the next does.
     line: usize,
@@ -49,13 +54,14 @@ pub(super) struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn new(run: &'a [u8]) -> Self {
+    /// Starts before the first line.
+    pub fn new(run: &'a [u8]) -> Self {
         Self { run, line: 0, next: 0, changed: None }
     }
 
     /// The next line, without its newline.
     #[inline]
-    pub(super) fn next_line(&mut self) -> Option<&'a [u8]> {
+    pub fn next_line(&mut self) -> Option<&'a [u8]> {
         self.line = self.next;
         let rest = self.run.get(self.line..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
@@ -74,7 +80,7 @@ impl<'a> Rewriter<'a> {
 
     /// Moves whole lines in front of the current one, or to the end once all have been read.
     #[inline]
-    pub(super) fn insert(&mut self, lines: &mut Vec<u8>) {
+    pub fn insert(&mut self, lines: &mut Vec<u8>) {
         if !lines.is_empty() {
             let out = self.output(self.line);
             out.extend(out.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
@@ -82,19 +88,36 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    pub(super) fn replace(&mut self, line: &[u8]) {
-        let has_newline = self.run[..self.next].ends_with(b"\n");
-        self.output(self.next - usize::from(has_newline)).extend_from_slice(line);
+    /// Keeps, replaces or removes the current line.
+    #[inline]
+    pub fn apply(&mut self, verdict: &Verdict) {
+        match verdict {
+            Verdict::Forward => {}
+            Verdict::Replace(line) => {
+                let has_newline = self.run[..self.next].ends_with(b"\n");
+                self.output(self.next - usize::from(has_newline)).extend_from_slice(line);
+            }
+            Verdict::Drop(_) => drop(self.remove()),
+        }
     }
 
-    pub(super) fn remove(&mut self) {
+    /// Takes the current line out, and returns where it was, with its newline.
+    #[inline]
+    pub fn remove(&mut self) -> Range<usize> {
         self.output(self.next);
+        self.line..self.next
     }
 
     /// The changed run, if anything changed.
-    pub(super) fn finish(self) -> Option<Vec<u8>> {
+    pub fn finish(self) -> Option<Vec<u8>> {
         let (mut out, copied) = self.changed?;
         out.extend_from_slice(&self.run[copied..]);
         Some(out)
+    }
+}
+
+impl fmt::Debug for Rewriter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rewriter").finish_non_exhaustive()
     }
 }

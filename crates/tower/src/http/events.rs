@@ -8,7 +8,7 @@ use http_body::{Body, Frame};
 use tokio::time::Sleep;
 use tower::BoxError;
 
-use super::body::Ending;
+use super::ending::Ending;
 use super::reply::Reply;
 use super::sse::Filter;
 use crate::{FrameTooLong, now};
@@ -73,7 +73,7 @@ impl Events {
             Err(ending) => filter.finish(reply).map(|()| Some(ending)),
         };
         self.ending = outcome.unwrap_or_else(|error: FrameTooLong| {
-            reply.complain(&error.to_string());
+            reply.warn(&error.to_string());
             Some(Ending::failure(error))
         });
         if self.ending.is_some() {

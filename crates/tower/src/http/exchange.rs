@@ -7,14 +7,16 @@ use http::{HeaderValue, Method, StatusCode, Uri, request, response};
 use mcp_hush_core::{Outlet, Position};
 use parking_lot::Mutex;
 
+use super::body_copy::BodyCopy;
 use super::credentials::{SecretHeaders, secret_headers};
-use super::headers::{self, EVENT_STREAM, Format, PROTOCOL_VERSION, SESSION_ID};
-use super::inbound::{Inbound, Listener, Stage};
+use super::headers::{self, Coding, EVENT_STREAM, Format, PROTOCOL_VERSION, SESSION_ID};
+use super::inbound::{Inbound, Stage};
 use super::reply::{Reply, Role, mentions_json_rpc};
 use super::session::Session;
 use super::sessions::Lease;
 use super::shared::Shared;
-use crate::all_clients::InFlight;
+use crate::all_clients::Part;
+use crate::in_flight::InFlight;
 
 pub(super) struct Exchange {
     layer: Arc<Shared>,
@@ -25,7 +27,7 @@ pub(super) struct Exchange {
     revision: Option<HeaderValue>,
     secrets: SecretHeaders,
     accepts_events: bool,
-    is_readable: bool,
+    coding: Coding,
     inbound: Arc<Mutex<Inbound>>,
 }
 
@@ -33,22 +35,21 @@ impl Exchange {
     pub(super) fn begin(layer: &Arc<Shared>, head: &request::Parts) -> Self {
         let (Shared { hush, sessions, endpoints, .. }, headers) = (&**layer, &head.headers);
         let is_post = head.method == Method::POST;
-        let is_readable = is_post && !headers::is_encoded(headers);
-        let secrets = secret_headers(&hush.engine(), headers);
-        let in_flight = InFlight::new(hush).map(Arc::new);
-        if let Some(in_flight) = in_flight.as_ref().filter(|_| !secrets.is_empty()) {
-            in_flight.add_headers(secrets.clone());
-        }
         let claimed = headers.get(SESSION_ID).map(|id| sessions.claim(sessions.key(id)));
         let stream = (is_post && claimed.is_none()).then(|| endpoints.find(&head.uri)).flatten();
+        // The query of an HTTP+SSE endpoint is the server's own.
+        let secrets =
+            secret_headers(&hush.engine(), headers, stream.is_none().then_some(&head.uri));
+        let in_flight = InFlight::new(hush).map(Arc::new);
+        if let Some(in_flight) = in_flight.as_ref().filter(|_| !secrets.is_empty()) {
+            in_flight.add(Part::Headers(secrets.clone()));
+        }
         if let Some(stream) = &stream {
             stream.note_post();
             stream.accept_headers(&secrets);
-            if !is_readable {
-                stream.hear(hush, &[]);
-            }
         }
-        let stage = Stage::Open(claimed.as_ref().map(|lease| lease.session().ticket(&secrets)));
+        let stage =
+            Stage::Open(claimed.as_ref().map(|lease| lease.session().begin_request(&secrets)));
         let inbound =
             Inbound { hush: hush.clone(), body: Default::default(), stage, stream, in_flight };
         Self {
@@ -59,13 +60,17 @@ impl Exchange {
             revision: headers.get(PROTOCOL_VERSION).cloned(),
             secrets,
             accepts_events: headers::lists(headers, &ACCEPT, EVENT_STREAM),
-            is_readable,
+            coding: Coding::of(headers),
             inbound: Arc::new(Mutex::new(inbound)),
         }
     }
 
-    pub(super) fn listener(&self) -> Option<Listener> {
-        self.is_readable.then(|| Listener::new(self.inbound.clone()))
+    pub(super) fn body_copy(&self) -> Option<BodyCopy> {
+        let has_mcp_header =
+            self.accepts_events || self.claimed.is_some() || self.revision.is_some();
+        let is_mcp = has_mcp_header || self.inbound.lock().stream.is_some();
+        (self.method == Method::POST)
+            .then(|| BodyCopy::new(self.inbound.clone(), self.coding, is_mcp))
     }
 
     /// The inner service failed, so the request leaves no trace.
@@ -91,7 +96,10 @@ impl Exchange {
             // A replay, or the stream of revision 2024-11-05: its requests come another way.
             None => Session::new(Position::Blind),
         };
-        self.introduce(&session, &inbound.body, head.status);
+        self.record_request(&session, &inbound.body, head.status);
+        if lease.is_none() && is_post && !head.status.is_client_error() {
+            self.share_history(&session, &inbound.body);
+        }
         inbound.stage = Stage::Settled(head.status.is_success().then(|| session.clone()));
         let (outlet, role) = match format? {
             Format::Json => (Outlet::for_body(), Role::Plain),
@@ -113,9 +121,9 @@ impl Exchange {
     }
 
     /// Tells the reply's session of the request. After a refusal that session is the reply's alone.
-    fn introduce(&self, session: &Session, body: &[u8], status: StatusCode) {
+    fn record_request(&self, session: &Session, body: &[u8], status: StatusCode) {
         session.accept_headers(&self.secrets);
-        session.teach(&self.layer.hush, |engine, connection| match body {
+        session.with_connection(&self.layer.hush, |engine, connection| match body {
             _ if self.method != Method::POST => {}
             [] => connection.missed_frame(self.revision.as_ref().map(HeaderValue::as_bytes)),
             // A 400 is about the message, and may be mended, as for an invalid level.
@@ -125,6 +133,24 @@ impl Exchange {
             // Other refusals are only masked.
             _ => drop(connection.preview(engine, body)),
         });
+    }
+
+    /// Adds a request without a session to its client's history, and masks all of that in the reply.
+    fn share_history(&self, session: &Session, body: &[u8]) {
+        let Shared { hush, credentials, histories, .. } = &*self.layer;
+        if self.secrets.is_empty() {
+            return;
+        }
+        if session.with_connection(hush, |_, connection| connection.has_learned()) {
+            let engine = hush.engine();
+            // Headers in which there is no secret, such as a common query, tell no clients apart.
+            if let Some(own) = credentials.get(&engine, &self.secrets).filter(|it| !it.is_empty()) {
+                histories.add(&engine, &self.secrets, own, body);
+            }
+        }
+        if let Some(history) = histories.get(&self.secrets) {
+            session.set_credentials(history);
+        }
     }
 
     /// Starts, confirms or ends a session, and returns the one that the reply belongs to.
@@ -173,11 +199,11 @@ impl Exchange {
 impl Drop for Exchange {
     fn drop(&mut self) {
         let mut inbound = self.inbound.lock();
-        if let Stage::Open(Some(ticket)) = &inbound.stage {
-            let session = ticket.session().clone();
+        if let Stage::Open(Some(pending)) = &inbound.stage {
+            let session = pending.session().clone();
             session.accept_headers(&self.secrets);
             if !inbound.body.is_empty() {
-                session.hear(&inbound.hush, &inbound.body);
+                session.learn_request(&inbound.hush, &inbound.body);
             }
             inbound.stage = Stage::Settled(None);
         }

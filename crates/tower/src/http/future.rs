@@ -10,9 +10,9 @@ use pin_project_lite::pin_project;
 use tower::BoxError;
 
 use super::ResponseBody;
+use super::buffering::{Buffering, withhold};
 use super::exchange::Exchange;
-use super::gathering::{Gathering, withhold};
-use super::headers::{self, Format};
+use super::headers::{self, Coding, Format};
 
 const ENCODED: &str = "a reply was compressed, so it couldn't be examined and was withheld; \
                        turn compression off in the server, or move it outside mcp-hush";
@@ -25,13 +25,13 @@ pin_project! {
         exchange: Option<Exchange>,
         #[pin]
         whole: Option<B>,
-        gathering: Option<Box<Gathering>>,
+        buffering: Option<Box<Buffering>>,
     }
 }
 
 impl<F, B> ResponseFuture<F, B> {
     pub(super) fn new(inner: F, exchange: Exchange) -> Self {
-        Self { inner, exchange: Some(exchange), whole: None, gathering: None }
+        Self { inner, exchange: Some(exchange), whole: None, buffering: None }
     }
 }
 
@@ -45,7 +45,7 @@ where
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         const DONE: &str = "a future is not polled after it has finished";
         let mut this = self.project();
-        if this.gathering.is_none() {
+        if this.buffering.is_none() {
             let result = ready!(this.inner.poll(cx));
             let exchange = this.exchange.take().expect(DONE);
             let (mut head, body) = match result {
@@ -55,20 +55,20 @@ where
                     return Poll::Ready(Err(error));
                 }
             };
-            match exchange.conclude(&mut head) {
-                Some((_, reply)) if headers::is_encoded(&head.headers) && reply.enforces() => {
-                    return Poll::Ready(Ok(withhold(head, &reply, ENCODED)));
-                }
-                Some((Format::Json | Format::ErrorPage, reply))
-                    if !headers::is_encoded(&head.headers) =>
-                {
+            let cleaning = exchange.conclude(&mut head);
+            let is_plain = Coding::of(&head.headers) == Coding::Identity;
+            match cleaning {
+                Some((Format::Json | Format::ErrorPage, reply)) if is_plain => {
                     this.whole.set(Some(body));
-                    *this.gathering = Some(Box::new(Gathering::new(head, reply)));
+                    *this.buffering = Some(Box::new(Buffering::new(head, reply)));
                 }
-                Some((Format::Events, reply)) if !headers::is_encoded(&head.headers) => {
+                Some((Format::Events, reply)) if is_plain => {
                     headers::forget_body(&mut head.headers);
                     let body = ResponseBody::events(body, reply);
                     return Poll::Ready(Ok(Response::from_parts(head, body)));
+                }
+                Some((_, reply)) if reply.enforces() => {
+                    return Poll::Ready(Ok(withhold(head, &reply, ENCODED)));
                 }
                 _ => {
                     let body = ResponseBody::untouched(body);
@@ -76,9 +76,9 @@ where
                 }
             }
         }
-        let (gathering, body) = this.gathering.as_mut().zip(this.whole.as_pin_mut()).expect(DONE);
-        let end = ready!(gathering.poll(body, cx));
-        Poll::Ready(Ok(this.gathering.take().expect(DONE).finish(end)))
+        let (buffering, body) = this.buffering.as_mut().zip(this.whole.as_pin_mut()).expect(DONE);
+        let end = ready!(buffering.poll(body, cx));
+        Poll::Ready(Ok(this.buffering.take().expect(DONE).finish(end)))
     }
 }
 

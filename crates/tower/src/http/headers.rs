@@ -40,9 +40,26 @@ pub(super) fn lists(headers: &HeaderMap, name: &HeaderName, wanted: &str) -> boo
     items(headers, name).any(|item| item.eq_ignore_ascii_case(wanted.as_bytes()))
 }
 
-pub(super) fn is_encoded(headers: &HeaderMap) -> bool {
-    items(headers, &CONTENT_ENCODING)
-        .any(|coding| !coding.is_empty() && !coding.eq_ignore_ascii_case(b"identity"))
+/// How a body is compressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coding {
+    Identity,
+    Gzip,
+    Deflate,
+    Other,
+}
+
+impl Coding {
+    pub(super) fn of(headers: &HeaderMap) -> Self {
+        let mut codings = items(headers, &CONTENT_ENCODING)
+            .filter(|coding| !coding.is_empty() && !coding.eq_ignore_ascii_case(b"identity"));
+        let Some(first) = codings.next() else { return Self::Identity };
+        match (&*first.to_ascii_lowercase(), codings.next()) {
+            (b"gzip" | b"x-gzip", None) => Self::Gzip,
+            (b"deflate", None) => Self::Deflate,
+            _ => Self::Other,
+        }
+    }
 }
 
 pub(super) fn is_error(status: StatusCode) -> bool {

@@ -13,7 +13,7 @@ use crate::Hush;
 ///
 /// Its clones and all the services that they make share one table of sessions.
 #[derive(Clone)]
-pub struct HttpLayer(pub(super) Arc<Shared>);
+pub struct HttpLayer(Arc<Shared>);
 
 impl Hush {
     /// The layer for a Streamable HTTP service; see [`http`](crate::http).
@@ -46,12 +46,12 @@ impl<S> Layer<S> for HttpLayer {
     type Service = HttpService<S>;
 
     fn layer(&self, inner: S) -> HttpService<S> {
-        HttpService::new(inner, self.clone())
+        HttpService::new(inner, self.0.clone())
     }
 }
 
 impl fmt::Debug for HttpLayer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("HttpLayer").field("sessions", &self.0.sessions.len()).finish()
+        self.0.fmt(f)
     }
 }

@@ -24,7 +24,7 @@
 //! ```
 //!
 //! The layer never answers by itself, which would bypass the inner service's authentication. It
-//! forwards each request, reads up to 4 MiB of it as the inner service does, and cleans the reply.
+//! forwards each request, reads it as the inner service does, and cleans the reply.
 //!
 //! | Reply | Treatment |
 //! |---|---|
@@ -35,7 +35,8 @@
 //! | anything else | unchanged |
 //!
 //! Levels, rates and learned secrets belong to the `Mcp-Session-Id`, to the stream of an HTTP+SSE
-//! session, or else to the one response.
+//! session, or else to the one response. Requests without a session share the secrets that they
+//! teach if they have the same credentials in their headers.
 //! A session's state is made by a successful reply. It ends with a successful `DELETE`, a 404 from
 //! its endpoint or 30 idle minutes, or when it is the oldest of more than 10,000 idle sessions.
 //!
@@ -43,12 +44,15 @@
 //! `axum::middleware::from_fn` does, goes in a `Router::layer` call of its own.
 
 mod body;
+mod body_copy;
+mod buffering;
 mod credentials;
+mod ending;
 mod endpoints;
 mod events;
 mod exchange;
 mod future;
-mod gathering;
+mod generations;
 mod headers;
 mod inbound;
 mod layer;

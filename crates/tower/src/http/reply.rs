@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use mcp_hush_core::{Connection, Engine, Mode, Outlet, Verdict};
+use mcp_hush_core::{Connection, Engine, Outlet, Verdict};
 
 use super::endpoints::Endpoint;
 use super::session::Session;
 use super::sessions::Lease;
 use super::shared::Shared;
-use crate::all_clients::InFlight;
+use crate::in_flight::InFlight;
 use crate::now;
 
 /// Whether text that isn't known to be a frame may be meant as one.
@@ -116,11 +116,11 @@ impl Reply {
     }
 
     pub(super) fn enforces(&self) -> bool {
-        self.layer.hush.engine().policy().mode() == Mode::Enforce
+        self.layer.hush.enforces()
     }
 
     /// Tells the operator why a reply was withheld.
-    pub(super) fn complain(&self, message: &str) {
+    pub(super) fn warn(&self, message: &str) {
         self.layer.hush.write_stderr(format!("mcp-hush: {message}\n").as_bytes());
     }
 

@@ -7,42 +7,51 @@ use std::task::{Context, Poll, ready};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 use pin_project_lite::pin_project;
+use tower::BoxError;
 
-use super::inbound::Listener;
+use super::body_copy::BodyCopy;
 
 pin_project! {
     /// A request's body, unchanged. The layer reads nothing that the inner service doesn't, so a
     /// request that is refused by its headers costs no memory.
+    ///
+    /// Its error is the inner body's, or says why the layer can't read an MCP request: it is longer
+    /// than both 4 MiB and `limits.frame_bytes`, or it is compressed and isn't gzip or deflate of up
+    /// to 4 MiB. The server could otherwise log secrets that the layer hasn't learned.
     pub struct RequestBody<B> {
         #[pin]
         inner: B,
-        listener: Option<Listener>,
+        copy: Option<BodyCopy>,
     }
 }
 
 impl<B> RequestBody<B> {
-    pub(super) fn new(inner: B, listener: Option<Listener>) -> Self {
-        Self { inner, listener }
+    pub(super) fn new(inner: B, copy: Option<BodyCopy>) -> Self {
+        Self { inner, copy }
     }
 }
 
-impl<B: Body<Data = Bytes>> Body for RequestBody<B> {
+impl<B: Body<Data = Bytes, Error: Into<BoxError>>> Body for RequestBody<B> {
     type Data = Bytes;
-    type Error = B::Error;
+    type Error = BoxError;
 
     fn poll_frame(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, B::Error>>> {
+    ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
         let mut this = self.project();
-        let polled = ready!(this.inner.as_mut().poll_frame(cx));
-        let chunk = polled.as_ref().and_then(|frame| frame.as_ref().ok()?.data_ref());
-        let goes_on = chunk.zip(this.listener.as_mut()).is_some_and(|(chunk, it)| it.add(chunk));
-        // The session must know the request before the inner service can act on its last chunk.
-        if !goes_on || this.inner.is_end_stream() {
-            *this.listener = None;
+        let frame = ready!(this.inner.as_mut().poll_frame(cx)).transpose().map_err(Into::into)?;
+        let chunk = frame.as_ref().and_then(Frame::data_ref);
+        if let Some(chunk) = chunk
+            && let Some(copy) = this.copy.take()
+        {
+            *this.copy = copy.add(chunk)?;
         }
-        Poll::Ready(polled)
+        // The session must know the request before the inner service can act on its last chunk.
+        if let Some(copy) = this.copy.take_if(|_| chunk.is_none() || this.inner.is_end_stream()) {
+            copy.finish()?;
+        }
+        Poll::Ready(frame.map(Ok))
     }
 
     fn is_end_stream(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The service, which forwards every request.
 
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use http::header::ACCEPT_ENCODING;
@@ -8,17 +9,18 @@ use http_body::Body;
 use tower::{BoxError, Service};
 
 use super::exchange::Exchange;
-use super::{HttpLayer, RequestBody, ResponseBody, ResponseFuture};
+use super::shared::Shared;
+use super::{RequestBody, ResponseBody, ResponseFuture};
 
 /// Forwards each request to the inner service, and cleans its reply.
 #[derive(Clone, Debug)]
 pub struct HttpService<S> {
     inner: S,
-    layer: HttpLayer,
+    layer: Arc<Shared>,
 }
 
 impl<S> HttpService<S> {
-    pub(super) fn new(inner: S, layer: HttpLayer) -> Self {
+    pub(super) fn new(inner: S, layer: Arc<Shared>) -> Self {
         Self { inner, layer }
     }
 
@@ -45,8 +47,8 @@ where
         let (mut head, body) = request.into_parts();
         // A compressed reply couldn't be examined.
         head.headers.remove(ACCEPT_ENCODING);
-        let exchange = Exchange::begin(&self.layer.0, &head);
-        let body = RequestBody::new(body, exchange.listener());
+        let exchange = Exchange::begin(&self.layer, &head);
+        let body = RequestBody::new(body, exchange.body_copy());
         ResponseFuture::new(self.inner.call(Request::from_parts(head, body)), exchange)
     }
 }

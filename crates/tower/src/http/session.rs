@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytes::Bytes;
-use mcp_hush_core::{Connection, Engine, Outlet, Position, Preview};
+use mcp_hush_core::{Connection, Credentials, Engine, Outlet, Position, Preview};
 use parking_lot::Mutex;
 
 use super::credentials::{CredentialCache, SecretHeaders};
@@ -19,26 +19,26 @@ const PENDING_HEADERS: usize = 8;
 
 pub(super) struct Session {
     state: Mutex<State>,
-    tickets: AtomicU64,
+    requests: AtomicU64,
 }
 
 struct State {
     connection: Connection,
     /// Requests that the server has read, but has yet to accept or refuse.
-    announced: BTreeMap<u64, Bytes>,
+    pending_bodies: BTreeMap<u64, Bytes>,
     /// Those of them that the connection had to be shown, since a frame came meanwhile.
     previews: BTreeMap<u64, Preview>,
     /// From accepted requests, the latest first.
     headers: SecretHeaders,
     pending_headers: BTreeMap<u64, SecretHeaders>,
     /// Whether the connection has been given all those headers.
-    is_presented: bool,
+    knows_headers: bool,
     /// For HTTP+SSE: whether one of its `POST`s has come this way.
     has_posts: bool,
 }
 
 impl State {
-    fn knows(&self, headers: &SecretHeaders) -> bool {
+    fn has_accepted(&self, headers: &SecretHeaders) -> bool {
         headers.iter().all(|header| self.headers.contains(header))
     }
 
@@ -55,30 +55,30 @@ impl Session {
     pub(super) fn new(position: Position) -> Arc<Self> {
         let state = State {
             connection: Connection::new(position),
-            announced: BTreeMap::new(),
+            pending_bodies: BTreeMap::new(),
             previews: BTreeMap::new(),
             headers: SecretHeaders::default(),
             pending_headers: BTreeMap::new(),
-            is_presented: true,
+            knows_headers: true,
             has_posts: false,
         };
-        Arc::new(Self { state: Mutex::new(state), tickets: AtomicU64::new(0) })
+        Arc::new(Self { state: Mutex::new(state), requests: AtomicU64::new(0) })
     }
 
-    pub(super) fn ticket(self: &Arc<Self>, headers: &SecretHeaders) -> Ticket {
-        let number = self.tickets.fetch_add(1, Ordering::Relaxed);
+    pub(super) fn begin_request(self: &Arc<Self>, headers: &SecretHeaders) -> Pending {
+        let number = self.requests.fetch_add(1, Ordering::Relaxed);
         let state = &mut *self.state.lock();
-        if !state.knows(headers) {
+        if !state.has_accepted(headers) {
             state.pending_headers.insert(number, headers.clone());
-            state.is_presented = false;
+            state.knows_headers = false;
         }
-        Ticket { session: self.clone(), number }
+        Pending { session: self.clone(), number }
     }
 
     /// Takes the headers of a request that the server has accepted.
     pub(super) fn accept_headers(&self, headers: &SecretHeaders) {
         let state = &mut *self.state.lock();
-        if state.knows(headers) {
+        if state.has_accepted(headers) {
             return;
         }
         state.headers = if state.headers.is_empty() {
@@ -87,33 +87,44 @@ impl Session {
             let earlier = state.headers.iter().filter(|header| !headers.contains(header));
             headers.iter().chain(earlier.take(EARLIER_HEADERS)).cloned().collect()
         };
-        state.is_presented = false;
+        state.knows_headers = false;
     }
 
     /// Notes a `POST` of an HTTP+SSE session. The first shows that the client can be seen from here.
     pub(super) fn note_post(&self) {
         let state = &mut *self.state.lock();
         if !std::mem::replace(&mut state.has_posts, true) {
-            (state.connection, state.is_presented) = (Connection::new(Position::Beside), false);
+            (state.connection, state.knows_headers) = (Connection::new(Position::Beside), false);
         }
     }
 
     /// Lets go of the index of its headers, which is large, while nothing uses the session.
-    pub(super) fn rest(&self) {
+    pub(super) fn drop_index(&self) {
         let state = &mut *self.state.lock();
         state.connection.present(None);
-        state.is_presented = false;
+        state.knows_headers = false;
+    }
+
+    /// Masks these secrets, which include those in its headers.
+    pub(super) fn set_credentials(&self, credentials: Credentials) {
+        let state = &mut *self.state.lock();
+        state.connection.present(Some(credentials));
+        state.knows_headers = true;
     }
 
     /// Lends the connection, to tell it of a request that the server has accepted.
-    pub(super) fn teach(&self, hush: &Hush, work: impl FnOnce(&Engine, &mut Connection)) {
+    pub(super) fn with_connection<T>(
+        &self,
+        hush: &Hush,
+        work: impl FnOnce(&Engine, &mut Connection) -> T,
+    ) -> T {
         let connection = &mut self.state.lock().connection;
-        work(&hush.engine(), connection);
+        work(&hush.engine(), connection)
     }
 
     /// Takes the body of an accepted request, which is empty if it couldn't be read.
-    pub(super) fn hear(&self, hush: &Hush, body: &[u8]) {
-        self.teach(hush, |engine, connection| match body {
+    pub(super) fn learn_request(&self, hush: &Hush, body: &[u8]) {
+        self.with_connection(hush, |engine, connection| match body {
             [] => connection.missed_frame(None),
             _ => drop(connection.client_frame(engine, &mut Outlet::default(), body)),
         });
@@ -128,11 +139,11 @@ impl Session {
     ) -> T {
         let state = &mut *self.state.lock();
         let engine = hush.engine();
-        if !std::mem::replace(&mut state.is_presented, true) {
+        if !std::mem::replace(&mut state.knows_headers, true) {
             state.connection.present(cache.get(&engine, &state.all_headers()));
         }
         // A server may log on one stream about a request whose own reply hasn't begun.
-        while let Some((number, body)) = state.announced.pop_first() {
+        while let Some((number, body)) = state.pending_bodies.pop_first() {
             state.previews.insert(number, state.connection.preview(&engine, &body));
         }
         work(&engine, &mut state.connection)
@@ -140,26 +151,26 @@ impl Session {
 }
 
 /// The place in a session of a request that the server may yet refuse. Dropping it withdraws it.
-pub(super) struct Ticket {
+pub(super) struct Pending {
     session: Arc<Session>,
     number: u64,
 }
 
-impl Ticket {
+impl Pending {
     pub(super) fn session(&self) -> &Arc<Session> {
         &self.session
     }
 
-    pub(super) fn announce(&self, body: Bytes) {
-        self.session.state.lock().announced.insert(self.number, body);
+    pub(super) fn set_body(&self, body: Bytes) {
+        self.session.state.lock().pending_bodies.insert(self.number, body);
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Pending {
     fn drop(&mut self) {
         let state = &mut *self.session.state.lock();
-        state.announced.remove(&self.number);
-        state.is_presented &= state.pending_headers.remove(&self.number).is_none();
+        state.pending_bodies.remove(&self.number);
+        state.knows_headers &= state.pending_headers.remove(&self.number).is_none();
         if let Some(preview) = state.previews.remove(&self.number) {
             state.connection.withdraw(preview);
         }

@@ -154,7 +154,7 @@ impl Drop for Lease {
                 table.idle.insert((last_used, self.key));
                 table.evict();
                 drop(table);
-                self.session.rest();
+                self.session.drop_index();
             }
             _ => {}
         }

@@ -1,8 +1,9 @@
 //! What all the services of one layer share.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::credentials::CredentialCache;
+use super::credentials::{CredentialCache, Histories};
 use super::endpoints::Endpoints;
 use super::sessions::Sessions;
 use crate::Hush;
@@ -12,6 +13,7 @@ pub(super) struct Shared {
     pub(super) sessions: Arc<Sessions>,
     pub(super) endpoints: Arc<Endpoints>,
     pub(super) credentials: CredentialCache,
+    pub(super) histories: Histories,
 }
 
 impl Shared {
@@ -21,6 +23,13 @@ impl Shared {
             sessions: Arc::default(),
             endpoints: Arc::default(),
             credentials: CredentialCache::default(),
+            histories: Histories::default(),
         }
+    }
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HttpLayer").field("sessions", &self.sessions.len()).finish()
     }
 }

@@ -23,15 +23,15 @@ pub(super) struct Filter {
     /// Where its unfinished line starts.
     line: usize,
     /// A CR ends a line at once, so an LF that follows has to catch up with it.
-    after_cr: Option<Went>,
+    after_cr: Option<Destination>,
     is_past_first_line: bool,
     /// What may be sent. It never ends inside an event, so a notice can always follow.
     pub(super) out: Vec<u8>,
 }
 
-/// What became of a line's ending.
+/// Where a line's ending was put.
 #[derive(Clone, Copy)]
-enum Went {
+enum Destination {
     Held,
     Out,
     Nowhere,
@@ -41,14 +41,14 @@ impl Filter {
     pub(super) fn push(&mut self, mut chunk: &[u8], reply: &mut Reply) -> Result<(), FrameTooLong> {
         let limit = reply.frame_bytes();
         while let Some(&first) = chunk.first() {
-            if let (Some(went), b'\n') = (self.after_cr.take(), first) {
-                match went {
-                    Went::Held => {
+            if let (Some(destination), b'\n') = (self.after_cr.take(), first) {
+                match destination {
+                    Destination::Held => {
                         self.held.push(first);
                         self.line += 1;
                     }
-                    Went::Out => self.out.push(first),
-                    Went::Nowhere => {}
+                    Destination::Out => self.out.push(first),
+                    Destination::Nowhere => {}
                 }
                 chunk = &chunk[1..];
                 continue;
@@ -64,8 +64,8 @@ impl Filter {
             }
             self.held.extend_from_slice(piece);
             if end.is_some() {
-                let went = self.end_line(reply, limit)?;
-                self.after_cr = piece.ends_with(b"\r").then_some(went);
+                let destination = self.end_line(reply, limit)?;
+                self.after_cr = piece.ends_with(b"\r").then_some(destination);
             }
             chunk = rest;
         }
@@ -93,7 +93,7 @@ impl Filter {
         }
     }
 
-    fn end_line(&mut self, reply: &mut Reply, limit: usize) -> Result<Went, FrameTooLong> {
+    fn end_line(&mut self, reply: &mut Reply, limit: usize) -> Result<Destination, FrameTooLong> {
         self.pass_bom();
         let line = &self.held[self.line..self.held.len() - 1];
         if line.is_empty() {
@@ -102,10 +102,10 @@ impl Filter {
         // Keep-alives and retries take effect without a blank line, so they don't wait for one.
         if self.line == 0 && matches!(field(line).0, b"" | b"retry") {
             self.out.append(&mut self.held);
-            return Ok(Went::Out);
+            return Ok(Destination::Out);
         }
         self.line = self.held.len();
-        Ok(Went::Held)
+        Ok(Destination::Held)
     }
 
     fn end_event(
@@ -113,7 +113,7 @@ impl Filter {
         reply: &mut Reply,
         limit: usize,
         is_finished: bool,
-    ) -> Result<Went, FrameTooLong> {
+    ) -> Result<Destination, FrameTooLong> {
         let mut event = std::mem::take(&mut self.held);
         self.line = 0;
         let (kind, data) = read(&event);
@@ -136,12 +136,12 @@ impl Filter {
             Verdict::Drop(_) => rewrite(&event, None, &mut self.out),
         }
         if verdict == Verdict::Forward {
-            return Ok(Went::Out);
+            return Ok(Destination::Out);
         }
         if is_finished && self.out.len() > start {
             self.out.push(b'\n');
         }
-        Ok(Went::Nowhere)
+        Ok(Destination::Nowhere)
     }
 
     fn add_notices(&mut self, reply: &mut Reply) {

@@ -24,19 +24,19 @@ const KEPT_BYTES: usize = 1024 * 1024;
 
 type RealWriter = Pin<Box<dyn AsyncWrite + Send>>;
 
-/// Those who may wait for the real writer.
+/// Who may wait for the real writer.
 #[derive(Clone, Copy)]
-pub(super) enum Party {
+pub(super) enum Waiter {
     Writer,
     Reader,
     Task,
 }
 
-/// A writer remembers only one waker, so it gets this one, which wakes every party.
+/// A writer remembers only one waker, so it gets this one, which wakes them all.
 #[derive(Default)]
-struct Parties([AtomicWaker; 3]);
+struct Waiters([AtomicWaker; 3]);
 
-impl Wake for Parties {
+impl Wake for Waiters {
     fn wake(self: Arc<Self>) {
         self.0.iter().for_each(AtomicWaker::wake);
     }
@@ -45,7 +45,7 @@ impl Wake for Parties {
 pub(super) struct Outbound {
     pub(super) handle: Handle,
     queue: Mutex<Queue>,
-    parties: Arc<Parties>,
+    waiters: Arc<Waiters>,
     waker: Waker,
     work: Notify,
     task: OnceLock<()>,
@@ -61,7 +61,7 @@ struct Queue {
 
 impl Outbound {
     pub(super) fn new(handle: Handle, writer: RealWriter) -> Arc<Self> {
-        let parties = Arc::new(Parties::default());
+        let waiters = Arc::new(Waiters::default());
         let queue = Queue {
             writer: Ok(writer),
             bytes: BytesMut::new(),
@@ -71,8 +71,8 @@ impl Outbound {
         Arc::new(Self {
             handle,
             queue: Mutex::new(queue),
-            waker: parties.clone().into(),
-            parties,
+            waker: waiters.clone().into(),
+            waiters,
             work: Notify::new(),
             task: OnceLock::new(),
         })
@@ -97,13 +97,13 @@ impl Outbound {
     pub(super) fn push(self: &Arc<Self>) {
         let written = self.queue.lock().poll_drain(&mut Context::from_waker(&self.waker));
         if written.is_pending() || self.handle.deadline().is_some() {
-            self.rouse();
+            self.wake_task();
         }
     }
 
     /// Ready once more may be queued.
-    pub(super) fn poll_room(&self, party: Party, cx: &Context<'_>) -> Poll<io::Result<()>> {
-        self.poll_as(party, cx, |queue, cx| {
+    pub(super) fn poll_room(&self, waiter: Waiter, cx: &Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_as(waiter, cx, |queue, cx| {
             if queue.bytes.len() < FULL_BYTES {
                 queue.poll_real(cx, |_, _| Poll::Ready(Ok(())))
             } else {
@@ -112,15 +112,15 @@ impl Outbound {
         })
     }
 
-    pub(super) fn poll_flush(&self, party: Party, cx: &Context<'_>) -> Poll<io::Result<()>> {
-        self.poll_as(party, cx, |queue, cx| {
+    pub(super) fn poll_flush(&self, waiter: Waiter, cx: &Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_as(waiter, cx, |queue, cx| {
             ready!(queue.poll_drain(cx))?;
             queue.poll_real(cx, AsyncWrite::poll_flush)
         })
     }
 
     pub(super) fn poll_shutdown(&self, cx: &Context<'_>) -> Poll<io::Result<()>> {
-        self.poll_as(Party::Writer, cx, |queue, cx| {
+        self.poll_as(Waiter::Writer, cx, |queue, cx| {
             ready!(queue.poll_drain(cx))?;
             queue.poll_real(cx, AsyncWrite::poll_shutdown)
         })
@@ -129,11 +129,11 @@ impl Outbound {
     /// Delivers what is queued and then drops the real writer, so that the client sees the end.
     pub(super) fn abandon(self: &Arc<Self>) {
         self.queue.lock().is_abandoned = true;
-        if self.poll_flush(Party::Writer, &Context::from_waker(Waker::noop())).is_ready() {
+        if self.poll_flush(Waiter::Writer, &Context::from_waker(Waker::noop())).is_ready() {
             self.close();
             self.work.notify_one();
         } else {
-            self.rouse();
+            self.wake_task();
         }
     }
 
@@ -144,16 +144,16 @@ impl Outbound {
 
     fn poll_as(
         &self,
-        party: Party,
+        waiter: Waiter,
         cx: &Context<'_>,
         step: impl FnOnce(&mut Queue, &mut Context<'_>) -> Poll<io::Result<()>>,
     ) -> Poll<io::Result<()>> {
-        self.parties.0[party as usize].register(cx.waker());
+        self.waiters.0[waiter as usize].register(cx.waker());
         step(&mut self.queue.lock(), &mut Context::from_waker(&self.waker))
     }
 
     /// Has the task look for work.
-    pub(super) fn rouse(self: &Arc<Self>) {
+    pub(super) fn wake_task(self: &Arc<Self>) {
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
             self.task.get_or_init(|| drop(runtime.spawn(self.clone().run())));
         }
@@ -164,7 +164,7 @@ impl Outbound {
         loop {
             let is_last = self.queue.lock().is_abandoned;
             self.send(&[]);
-            if poll_fn(|cx| self.poll_flush(Party::Task, cx)).await.is_err() {
+            if poll_fn(|cx| self.poll_flush(Waiter::Task, cx)).await.is_err() {
                 return;
             }
             match self.handle.deadline() {

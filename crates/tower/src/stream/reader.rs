@@ -9,7 +9,7 @@ use bytes::{Buf, BytesMut};
 use pin_project_lite::pin_project;
 use tokio::io::{AsyncRead, ReadBuf};
 
-use super::outbound::{Outbound, Party};
+use super::outbound::{Outbound, Waiter};
 use crate::lines::LineBuffer;
 
 pin_project! {
@@ -49,7 +49,7 @@ impl<R: AsyncRead> AsyncRead for Reader<R> {
             if *this.has_answered {
                 // Answers that the client doesn't read must not pile up. A failed writer is for the
                 // server's next write to report.
-                let _ = ready!(this.outbound.poll_room(Party::Reader, cx));
+                let _ = ready!(this.outbound.poll_room(Waiter::Reader, cx));
                 *this.has_answered = false;
             }
             let mut spare = ReadBuf::new(this.lines.spare()?);
@@ -65,7 +65,7 @@ impl<R: AsyncRead> AsyncRead for Reader<R> {
             if forwarded.len() < run.len() {
                 this.outbound.send(&[]);
                 this.outbound.push();
-                this.outbound.rouse();
+                this.outbound.wake_task();
                 *this.has_answered = true;
             }
             if count == 0 {

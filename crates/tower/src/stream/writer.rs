@@ -7,7 +7,7 @@ use std::{fmt, io};
 
 use tokio::io::AsyncWrite;
 
-use super::outbound::{Outbound, Party};
+use super::outbound::{Outbound, Waiter};
 use crate::lines::LineBuffer;
 
 /// Cleans each line once it is whole. A flush waits until every whole line has reached the real
@@ -35,7 +35,7 @@ impl AsyncWrite for Writer {
         chunk: &[u8],
     ) -> Poll<io::Result<usize>> {
         let Self { lines, outbound } = self.get_mut();
-        ready!(outbound.poll_room(Party::Writer, cx))?;
+        ready!(outbound.poll_room(Waiter::Writer, cx))?;
         let spare = lines.spare()?;
         let count = chunk.len().min(spare.len());
         spare[..count].copy_from_slice(&chunk[..count]);
@@ -53,7 +53,7 @@ impl AsyncWrite for Writer {
     }
 
     fn poll_flush(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.outbound.poll_flush(Party::Writer, cx)
+        self.outbound.poll_flush(Waiter::Writer, cx)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {

@@ -79,3 +79,33 @@ async fn mask_knows_every_request_whose_reply_has_not_ended() {
     assert!(pending.as_mut().now_or_never().is_none());
     assert_eq!(hush.mask(format!("{token} and {SECRET}")), format!("{MASKED} and {MASKED}"));
 }
+
+#[tokio::test]
+async fn a_key_in_the_query_is_masked_for_its_client_alone() {
+    let (layer, key) = (Hush::default().http(), opaque(4, 24));
+    for name in ["api_key", "searchApiKey", "token"] {
+        let head = to("POST", None).uri(format!("/mcp?tools=all&{name}={key}"));
+        assert!(masks(&layer, head.body(Body::empty()).unwrap(), &key).await, "{name}");
+    }
+    assert!(!masks(&layer, ping(None), &key).await);
+}
+
+#[tokio::test]
+async fn requests_without_a_session_share_secrets_only_if_they_share_a_credential() {
+    let login = |password: &str| post(None, &request(2, "login", json!({"password": password})));
+    let (layer, own, other) = (Hush::default().http(), opaque(5, 32), opaque(6, 32));
+    for password in [SECRET, "cedar-hollow-9031"] {
+        relayed(&layer, with(login(password), "x-api-key", &own), &[&result(2)]).await;
+    }
+    for secret in [SECRET, "cedar-hollow-9031", &own] {
+        assert!(masks(&layer, with(ping(None), "x-api-key", &own), secret).await);
+    }
+    assert!(!masks(&layer, with(ping(None), "x-api-key", &other), SECRET).await);
+    let refusal = typed("text/plain").status(401).body(SECRET.into()).unwrap();
+    let refused = exchange(&layer, with(ping(None), "x-api-key", &own), refusal).await;
+    assert_eq!(text(refused).await, SECRET);
+
+    let page = "https://example.org/?tab=1";
+    relayed(&layer, with(login(SECRET), "referer", page), &[&result(2)]).await;
+    assert!(!masks(&layer, with(ping(None), "referer", page), SECRET).await);
+}

@@ -1,7 +1,10 @@
 //! What a request teaches, and when.
 
+use std::io::Read;
 use std::pin::pin;
 
+use flate2::Compression;
+use flate2::read::{GzEncoder, ZlibEncoder};
 use mcp_hush_tower::Hush;
 use tokio::sync::oneshot;
 
@@ -16,11 +19,11 @@ fn call() -> String {
     request(2, "tools/call", json!({"arguments": arguments, "_meta": {"progressToken": "t"}}))
 }
 
-fn stateless(level: Option<&str>, padding: usize) -> String {
+fn stateless(level: Option<&str>) -> String {
     let mut meta =
         json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "progressToken": "t"});
     meta["io.modelcontextprotocol/logLevel"] = json!(level);
-    request(2, "tools/call", json!({"_meta": meta})) + &" ".repeat(padding)
+    request(2, "tools/call", json!({"_meta": meta}))
 }
 
 /// Whether the stream's session knows the call's secret, its argument and its progress token.
@@ -121,34 +124,78 @@ async fn a_server_may_reply_before_it_reads() {
 async fn each_stateless_request_has_its_own_level_and_the_hint_is_given_once() {
     let Watched { hush, stderr, .. } = watched("");
     for asked in [Some("debug"), None, Some("error"), None] {
-        assert_eq!(level(&hush.http(), post(None, &stateless(asked, 0))).await, asked);
+        assert_eq!(level(&hush.http(), post(None, &stateless(asked))).await, asked);
     }
     assert_eq!(stderr.take().len(), 1);
 }
 
-#[tokio::test]
-async fn a_request_that_cannot_be_read_gets_its_progress_and_no_more_logs_than_it_could_ask_for() {
-    let layer = watched("").hush.http();
-    let longest = 4 * 1024 * 1024 - stateless(Some("error"), 0).len();
-    let modern = |coding, padding| {
-        let head = to("POST", None).header("mcp-protocol-version", "2026-07-28");
-        head.header("content-encoding", coding)
-            .body(stateless(Some("error"), padding).into())
-            .unwrap()
-    };
-    assert_eq!(level(&layer, modern("identity", longest)).await, Some("error"));
-    for (coding, padding) in [("identity", longest + 1), ("gzip", 0)] {
-        assert_eq!(level(&layer, modern(coding, padding)).await, None);
-        let step = progress("t");
-        assert_eq!(relayed(&layer, modern(coding, padding), &[&step]).await, events(&[&step]));
+fn compressed(coding: &str, text: &str) -> Vec<u8> {
+    let (mut packed, level) = (Vec::new(), Compression::fast());
+    match coding {
+        "gzip" => GzEncoder::new(text.as_bytes(), level).read_to_end(&mut packed),
+        "deflate" => ZlibEncoder::new(text.as_bytes(), level).read_to_end(&mut packed),
+        _ => text.as_bytes().read_to_end(&mut packed),
     }
-    initialize(&layer, "a", "warning").await;
-    assert_eq!(level(&layer, post(Some("a"), &" ".repeat(5 << 20))).await, Some("warning"));
+    .unwrap();
+    packed
+}
+
+/// A request whose body comes in chunks, with no length.
+fn upload(head: request::Builder, coding: &str, text: &str) -> Request<Body> {
+    let (feed, body) = Feed::new();
+    compressed(coding, text).chunks(1 << 16).for_each(|chunk| feed.send(chunk));
+    head.header("content-encoding", coding).body(body).unwrap()
+}
+
+/// What a server that reads the request's body is told, if that fails.
+async fn read_error(policy: &str, request: Request<Body>) -> Option<String> {
+    let server = service_fn(async |request: Request<RequestBody<Body>>| {
+        request.into_body().collect().await.map(|_| json_reply(200, "{}"))
+    });
+    let reply = watched(policy).hush.http().layer(server).oneshot(request).await;
+    reply.err().map(|error| error.to_string())
+}
+
+#[tokio::test]
+async fn a_long_or_compressed_request_teaches_its_secrets() {
+    for (coding, padding) in [("identity", 5 << 20), ("gzip", 0), ("deflate", 0)] {
+        let ((layer, mut stream), text) = (session().await, call() + &" ".repeat(padding));
+        exchange(&layer, upload(to("POST", Some("a")), coding, &text), streaming("")).await;
+        assert_eq!(knows_call(&mut stream), [true; 3], "{coding}");
+    }
+}
+
+#[tokio::test]
+async fn an_mcp_request_that_cannot_be_read_does_not_reach_the_server_whole() {
+    let (small, long) = ("limits: {frame_bytes: 5000000}", call() + &" ".repeat(5 << 20));
+    for (coding, text, cause) in [
+        ("identity", &long, "limits.frame_bytes"),
+        ("gzip", &long, "uncompressed"),
+        ("x-gzip", &call(), "uncompressed"),
+        ("br", &call(), "uncompressed"),
+    ] {
+        let request = || upload(to("POST", Some("a")), coding, text);
+        assert!(read_error(small, request()).await.unwrap().contains(cause), "{coding}");
+        assert_eq!(read_error(&format!("{small}\nmode: monitor"), request()).await, None);
+        let other_route = upload(to("POST", None), coding, &text.replace("jsonrpc", "file"));
+        assert_eq!(read_error(small, other_route).await, None);
+    }
+}
+
+#[tokio::test]
+async fn a_request_that_the_server_does_not_read_gets_its_progress_and_no_logs() {
+    let step = progress("t");
+    let server = service_fn(async |_: Request<RequestBody<Body>>| {
+        Ok::<_, Infallible>(streaming(events(&[&log("error", "a"), &step])))
+    });
+    let call = with(post(None, &stateless(Some("error"))), "mcp-protocol-version", "2026-07-28");
+    let reply = watched("").hush.http().layer(server).oneshot(call).await;
+    assert_eq!(text(reply.unwrap()).await, events(&[&step]));
 }
 
 #[tokio::test]
 async fn a_call_that_ran_keeps_its_result_though_its_level_was_invalid() {
-    let (layer, call) = (watched("").hush.http(), post(None, &stateless(Some("loud"), 0)));
+    let (layer, call) = (watched("").hush.http(), post(None, &stateless(Some("loud"))));
     assert_eq!(
         relayed(&layer, call, &[&log("error", "a"), &result(2)]).await,
         events(&[&result(2)])

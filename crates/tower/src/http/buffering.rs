@@ -12,18 +12,18 @@ use http_body::Body;
 use mcp_hush_core::Verdict;
 use tower::BoxError;
 
-use super::body::Ending;
+use super::ending::Ending;
 use super::reply::Reply;
 use super::{ResponseBody, headers};
 use crate::FrameTooLong;
 
-pub(super) struct Gathering {
+pub(super) struct Buffering {
     head: Parts,
     reply: Reply,
     bytes: Vec<u8>,
 }
 
-impl Gathering {
+impl Buffering {
     pub(super) fn new(head: Parts, reply: Reply) -> Self {
         Self { head, reply, bytes: Vec::new() }
     }
@@ -83,7 +83,7 @@ impl Gathering {
 
 /// Says why in place of a reply that can't be examined. A success becomes a 500.
 pub(super) fn withhold<B>(mut head: Parts, reply: &Reply, why: &str) -> Response<ResponseBody<B>> {
-    reply.complain(why);
+    reply.warn(why);
     if !headers::is_error(head.status) {
         head.status = StatusCode::INTERNAL_SERVER_ERROR;
     }
