@@ -9,6 +9,7 @@ use governor::Quota;
 use sha2::{Digest, Sha256};
 use wildmatch::WildMatch;
 
+use super::compiled::{Allow, Channels, Common, Fields, Limits, Policy, Rates};
 use super::error::PolicyError;
 use super::file::{self, File};
 use super::layers::{Layer, Layers, Sources};
@@ -17,7 +18,6 @@ use super::paths::Paths;
 use super::scalars::OrOff;
 use super::servers::Exception;
 use super::words::Words;
-use super::{Allow, Channels, Common, Fields, Limits, Policy, Rates};
 use crate::json::MAX_DEPTH;
 
 /// Places in a frame are 32 bits wide.

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use mcp_hush_detect::Group;
 use serde::{Deserialize, Deserializer};
 
-use super::scalars::{Action, Mode, Names, OrOff, Otherwise, Said, Scope, UnknownWords, Unquoted};
+use super::scalars::{
+    Action, HashKeySetting, Keyword, Mode, Names, OrOff, Otherwise, Scope, UnknownWords,
+};
 use crate::level::Level;
 
 /// Declares sections in which every key is optional and no other key is allowed.
@@ -31,11 +33,11 @@ sections! {
         /// What audit records and reports call this policy; its file's name if absent.
         name: String,
         /// In the managed policy: whether `--policy` is ignored.
-        locked: Said<bool>,
+        locked: Keyword<bool>,
         /// A preset, a path relative to this file, or a list of them. Later entries win.
         extends: Names,
         /// `monitor` forwards everything unchanged, and records what would change.
-        mode: Said<Mode>,
+        mode: Keyword<Mode>,
         /// Which logs are severe enough to pass.
         level: Levels,
         /// Which parts of a log's data are kept.
@@ -64,16 +66,16 @@ sections! {
 
     Levels {
         /// The level until the client chooses one.
-        initial: Said<Level>,
+        initial: Keyword<Level>,
         /// Nothing below this passes, whoever asks.
-        floor: Said<Level>,
+        floor: Keyword<Level>,
     }
 
     Fields {
         /// The first entry that matches a log lists the paths to keep.
         allow: Vec<Allow>,
         /// What becomes of a log that no entry matches.
-        otherwise: Said<Otherwise>,
+        otherwise: Keyword<Otherwise>,
         /// Paths that go in any case. `*` is one key, `**` any depth, `[]` an array's items.
         omit: Vec<String>,
     }
@@ -89,23 +91,23 @@ sections! {
 
     Words {
         /// What becomes of a word that is neither in the built-in vocabulary nor under `allow`.
-        otherwise: Said<UnknownWords>,
+        otherwise: Keyword<UnknownWords>,
         /// More words to keep, in any letter case. `*` stands for any letters.
         allow: Vec<String>,
     }
 
     Payloads {
         /// Whether they are replaced by `[OMITTED]`.
-        omit: Said<bool>,
+        omit: Keyword<bool>,
         /// The size from which a request's argument, or a value under a name like `body`, counts.
         echo_bytes: usize,
     }
 
     Mask {
         /// An action for a group or a detector. A detector outranks its group.
-        actions: BTreeMap<String, Said<Action>>,
+        actions: BTreeMap<String, Keyword<Action>>,
         /// Where the key for the `hash` action and the audit's chain is kept.
-        hash_key: Unquoted,
+        hash_key: HashKeySetting,
         /// Detectors of your own.
         custom: Vec<Custom>,
         /// Findings that match one of these patterns stay.
@@ -153,11 +155,11 @@ sections! {
 
     Channels {
         /// Standard error.
-        stderr: Said<Scope>,
+        stderr: Keyword<Scope>,
         /// JSON-RPC errors, and results with `isError`.
-        errors: Said<Scope>,
+        errors: Keyword<Scope>,
         /// Successful results. Masking them changes the data that agents work with.
-        results: Said<Scope>,
+        results: Keyword<Scope>,
     }
 
     Audit {
@@ -169,13 +171,13 @@ sections! {
         /// The base URL of an OpenTelemetry collector's OTLP/HTTP receiver.
         otlp: String,
         /// Whether logs are sent too. If not, only counters are.
-        logs: Said<bool>,
+        logs: Keyword<bool>,
     }
 }
 
 impl File {
     /// A key that is set here and that an entry under `servers` can't set.
-    pub(super) fn key_of_the_whole(&self) -> Option<&'static str> {
+    pub(super) fn top_level_key(&self) -> Option<&'static str> {
         let keys = [
             ("version", self.version.is_some()),
             ("name", self.name.is_some()),
@@ -216,7 +218,7 @@ pub(super) struct Custom {
     /// A regular expression, in the syntax of Rust's regex crate.
     pub(super) pattern: String,
     /// Its group; `personal` if absent.
-    pub(super) group: Option<Said<Group>>,
+    pub(super) group: Option<Keyword<Group>>,
 }
 
 /// An example of log data, and what the policy must make of it.

@@ -8,13 +8,13 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Seq
 
 /// The line of the value at `path`, whose steps are keys, or indexes in decimal.
 pub(super) fn line_of(text: &str, path: &[&str]) -> Option<usize> {
-    let error = Seek(path).deserialize(serde_yaml::Deserializer::from_str(text)).err()?;
+    let error = Locator(path).deserialize(serde_yaml::Deserializer::from_str(text)).err()?;
     Some(error.location()?.line())
 }
 
-struct Seek<'a>(&'a [&'a str]);
+struct Locator<'a>(&'a [&'a str]);
 
-impl<'de> DeserializeSeed<'de> for Seek<'_> {
+impl<'de> DeserializeSeed<'de> for Locator<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -22,7 +22,7 @@ impl<'de> DeserializeSeed<'de> for Seek<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Seek<'_> {
+impl<'de> Visitor<'de> for Locator<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,7 +33,7 @@ impl<'de> Visitor<'de> for Seek<'_> {
         if let [step, rest @ ..] = self.0 {
             while let Some(key) = map.next_key::<String>()? {
                 if key == *step {
-                    return map.next_value_seed(Seek(rest));
+                    return map.next_value_seed(Locator(rest));
                 }
                 map.next_value::<IgnoredAny>()?;
             }
@@ -46,7 +46,7 @@ impl<'de> Visitor<'de> for Seek<'_> {
             for _ in 0..step.parse().unwrap_or(0) {
                 list.next_element::<IgnoredAny>()?;
             }
-            list.next_element_seed(Seek(rest))?;
+            list.next_element_seed(Locator(rest))?;
         }
         Err(A::Error::custom("here"))
     }

@@ -11,7 +11,7 @@ use wildmatch::WildMatch;
 use super::error::PolicyError;
 use super::file::{File, Mask};
 use super::layers::{Layer, Layers, Sources};
-use super::scalars::{Action, KeyPlace, Word};
+use super::scalars::{Action, KeyPlace, Keywords};
 
 pub(crate) struct Masking {
     pub(crate) scanner: Scanner,

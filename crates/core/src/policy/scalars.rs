@@ -52,7 +52,7 @@ pub(crate) enum Scope {
 }
 
 /// A setting that is one of a few words.
-pub(super) trait Word: Copy + 'static {
+pub(super) trait Keywords: Copy + 'static {
     const NAMES: &[&str];
     const MEANINGS: &[Self];
 
@@ -64,7 +64,7 @@ pub(super) trait Word: Copy + 'static {
 
 macro_rules! words {
     ($($type:ident { $($name:literal => $variant:ident),* })*) => {$(
-        impl Word for $type {
+        impl Keywords for $type {
             const NAMES: &[&str] = &[$($name),*];
             const MEANINGS: &[Self] = &[$(Self::$variant),*];
         }
@@ -80,7 +80,7 @@ words! {
     Group { "credentials" => Credentials, "personal" => Personal, "internal" => Internal }
 }
 
-impl Word for Level {
+impl Keywords for Level {
     const NAMES: &[&str] = &Level::NAMES;
     const MEANINGS: &[Self] = &Level::ALL;
 
@@ -89,14 +89,14 @@ impl Word for Level {
     }
 }
 
-impl Word for bool {
+impl Keywords for bool {
     const NAMES: &[&str] = &["true", "false", "on", "off", "yes", "no"];
     const MEANINGS: &[Self] = &[true, false, true, false, true, false];
 }
 
-/// A [`Word`] in any letter case, where `false` also means `off`.
+/// One of the [`Keywords`] of `T`, in any letter case, where `false` also means `off`.
 #[derive(Clone, Copy)]
-pub(super) struct Said<T>(pub(super) T);
+pub(super) struct Keyword<T>(pub(super) T);
 
 /// A limit, or `off`.
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ pub(super) struct KeyPlace {
 }
 
 /// A [`KeyPlace`]. Someone may have written the key itself instead, so errors quote nothing.
-pub(super) struct Unquoted(pub(super) KeyPlace);
+pub(super) struct HashKeySetting(pub(super) KeyPlace);
 
 struct Reader<T>(PhantomData<T>);
 
@@ -132,26 +132,26 @@ macro_rules! read_with_visitor {
 }
 
 read_with_visitor! {
-    [T: Word] Said<T>;
+    [T: Keywords] Keyword<T>;
     [T: Deserialize<'de>] OrOff<T>;
     [] Names;
-    [] Unquoted;
+    [] HashKeySetting;
 }
 
-impl<T: Word> Visitor<'_> for Reader<Said<T>> {
-    type Value = Said<T>;
+impl<T: Keywords> Visitor<'_> for Reader<Keyword<T>> {
+    type Value = Keyword<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "one of {}", T::NAMES.join(", "))
     }
 
-    fn visit_str<E: Error>(self, word: &str) -> Result<Said<T>, E> {
-        T::named(word).map(Said).ok_or_else(|| E::invalid_value(Unexpected::Str(word), &self))
+    fn visit_str<E: Error>(self, word: &str) -> Result<Keyword<T>, E> {
+        T::named(word).map(Keyword).ok_or_else(|| E::invalid_value(Unexpected::Str(word), &self))
     }
 
-    fn visit_bool<E: Error>(self, on: bool) -> Result<Said<T>, E> {
+    fn visit_bool<E: Error>(self, on: bool) -> Result<Keyword<T>, E> {
         let meaning = T::named(if on { "on" } else { "off" });
-        meaning.map(Said).ok_or_else(|| E::invalid_value(Unexpected::Bool(on), &self))
+        meaning.map(Keyword).ok_or_else(|| E::invalid_value(Unexpected::Bool(on), &self))
     }
 }
 
@@ -198,27 +198,27 @@ impl<'de> Visitor<'de> for Reader<Names> {
     }
 }
 
-impl<'de> Visitor<'de> for Reader<Unquoted> {
-    type Value = Unquoted;
+impl<'de> Visitor<'de> for Reader<HashKeySetting> {
+    type Value = HashKeySetting;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("{env: NAME} or {file: PATH}; the key itself doesn't belong in a policy")
     }
 
-    fn visit_str<E: Error>(self, _: &str) -> Result<Unquoted, E> {
+    fn visit_str<E: Error>(self, _: &str) -> Result<HashKeySetting, E> {
         Err(E::invalid_type(Unexpected::Other("text"), &self))
     }
 
-    fn visit_u64<E: Error>(self, _: u64) -> Result<Unquoted, E> {
+    fn visit_u64<E: Error>(self, _: u64) -> Result<HashKeySetting, E> {
         self.visit_str("")
     }
 
-    fn visit_u128<E: Error>(self, _: u128) -> Result<Unquoted, E> {
+    fn visit_u128<E: Error>(self, _: u128) -> Result<HashKeySetting, E> {
         self.visit_str("")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Unquoted, A::Error> {
-        KeyPlace::deserialize(MapAccessDeserializer::new(map)).map(Unquoted)
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<HashKeySetting, A::Error> {
+        KeyPlace::deserialize(MapAccessDeserializer::new(map)).map(HashKeySetting)
     }
 }
 
@@ -229,7 +229,7 @@ mod schema {
     use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
     use serde_json::{Value, json};
 
-    use super::{KeyPlace, Names, OrOff, Said, Unquoted, Word};
+    use super::{HashKeySetting, KeyPlace, Keyword, Keywords, Names, OrOff};
 
     macro_rules! inline_schemas {
         ($([$($generics:tt)*] $type:ty => |$generator:pat_param| $schema:expr;)*) => {$(
@@ -249,18 +249,18 @@ mod schema {
         )*};
     }
 
-    fn words<T: Word>() -> Vec<Value> {
+    fn words<T: Keywords>() -> Vec<Value> {
         let switches = [("on", true), ("off", false)];
         let booleans = switches.into_iter().filter(|(word, _)| T::named(word).is_some());
         T::NAMES.iter().map(|name| json!(name)).chain(booleans.map(|(_, on)| json!(on))).collect()
     }
 
     inline_schemas! {
-        [T: Word] Said<T> => |_| json_schema!({ "enum": words::<T>() });
+        [T: Keywords] Keyword<T> => |_| json_schema!({ "enum": words::<T>() });
         [T: JsonSchema] OrOff<T> => |generator| json_schema!({
             "anyOf": [generator.subschema_for::<T>(), { "enum": ["off", false] }]
         });
         [] Names => |_| json_schema!({ "type": ["string", "array"], "items": { "type": "string" } });
-        [] Unquoted => |generator| KeyPlace::json_schema(generator);
+        [] HashKeySetting => |generator| KeyPlace::json_schema(generator);
     }
 }

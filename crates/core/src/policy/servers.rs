@@ -28,10 +28,10 @@ impl Exception {
             let fault = |key, message: &str| layer.fault(&["servers", &index, key], message);
             let until = entry.until.as_deref().map(|text| {
                 let message = "write a date or a time, as in 2027-03-01 or 2027-03-01T17:00:00Z";
-                moment(text).ok_or_else(|| fault("until", message))
+                parse_time(text).ok_or_else(|| fault("until", message))
             });
             let added = layer.inner(&["servers", &index, "policy"], &entry.policy);
-            if let Some(key) = entry.policy.key_of_the_whole() {
+            if let Some(key) = entry.policy.top_level_key() {
                 return Err(added.fault(&[key], "this is for all servers; move it to the top"));
             }
             Ok(Self {
@@ -65,7 +65,7 @@ impl Exception {
 }
 
 /// Without an offset it is in UTC, as YAML has it, so that it is one moment on every machine.
-fn moment(text: &str) -> Option<SystemTime> {
+fn parse_time(text: &str) -> Option<SystemTime> {
     let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     text.parse::<Timestamp>().ok().or_else(in_utc)?.try_into().ok()
 }
