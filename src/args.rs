@@ -60,7 +60,7 @@ impl Args {
             if text.contains("-- <COMMAND>") && std::env::args_os().all(|arg| arg != "--") {
                 terminal::say("to run a server, put `--` before its command");
             }
-            std::process::exit(crate::UNUSABLE.into())
+            std::process::exit(crate::exit::UNUSABLE.into())
         })
     }
 }

@@ -16,7 +16,7 @@ pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// Where a line stands.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct Location<'a> {
     path: &'a Path,
     line: u64,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Place<'a> {
 pub(crate) fn for_each_line(
     paths: &[PathBuf],
     max_bytes: u64,
-    mut each: impl FnMut(&str, Place<'_>) -> Result<()>,
+    mut each: impl FnMut(&str, Location<'_>) -> Result<()>,
 ) -> Result<()> {
     let standard_input = [PathBuf::from("-")];
     for path in if paths.is_empty() { &standard_input } else { paths } {
@@ -46,7 +46,7 @@ pub(crate) fn for_each_line(
             let text = String::from_utf8_lossy(&bytes);
             let text = text.trim_start_matches('\u{feff}').trim();
             if !text.is_empty() {
-                each(text, Place { path, line })?;
+                each(text, Location { path, line })?;
             }
         }
     }
@@ -92,7 +92,7 @@ pub(crate) fn progress_bar(task: &'static str, bytes: u64) -> ProgressBar {
     bar.with_message(task).with_finish(ProgressFinish::AndClear)
 }
 
-impl std::fmt::Display for Place<'_> {
+impl std::fmt::Display for Location<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.path.display(), self.line)
     }

@@ -6,12 +6,16 @@ mod audit;
 mod capture;
 mod client_config;
 mod commands;
+mod exit;
 mod export;
+mod guard;
 mod input;
 mod machine;
 mod origin;
+mod platform;
 mod proxy;
 mod run_id;
+mod server_name;
 mod sidecar;
 mod table;
 mod tally;
@@ -21,12 +25,10 @@ use std::io;
 use std::process::ExitCode;
 
 use args::{Args, Command};
-
-/// The status for a wrong call or an unusable file. A failed check is [`ExitCode::FAILURE`].
-const UNUSABLE: u8 = 2;
+use clap::CommandFactory;
 
 fn main() -> ExitCode {
-    if let Some(status) = sidecar::platform::watchdog::serve_if_asked() {
+    if let Some(status) = platform::watchdog::serve_if_asked() {
         return status;
     }
     run(Args::from_command_line()).unwrap_or_else(|error| {
@@ -34,7 +36,7 @@ fn main() -> ExitCode {
         if !error.downcast_ref::<io::Error>().is_some_and(terminal::is_closed_pipe) {
             terminal::say(format_args!("{error:#}"));
         }
-        ExitCode::from(UNUSABLE)
+        ExitCode::from(exit::UNUSABLE)
     })
 }
 
@@ -42,6 +44,6 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.command {
         None => sidecar::run(&args.sidecar),
         Some(Command::Proxy(args)) => proxy::run(&args),
-        Some(Command::Tool(tool)) => tool.run(),
+        Some(Command::Tool(tool)) => tool.run(Args::command),
     }
 }

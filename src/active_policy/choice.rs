@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use mcp_hush_core::{Policy, PolicyError, Sources};
+use mcp_hush_tower::System;
 
 /// Names the managed policy where the system's own place has none.
 const VARIABLE: &str = "MCP_HUSH_MANAGED_POLICY";
@@ -25,7 +26,7 @@ pub(crate) fn choose(option: Option<&Path>, sources: &dyn Sources) -> Result<Cho
             return Ok(Choice { policy, is_overruled: option.is_some_and(is_other), source });
         }
     }
-    let source = expand_home(option.unwrap_or(Path::new("default")));
+    let source = System.resolve(option.unwrap_or(Path::new("default")));
     Ok(Choice { policy: Policy::load(&source, sources)?, source, is_overruled: false })
 }
 
@@ -54,12 +55,4 @@ fn system_file() -> PathBuf {
         "/etc".into()
     };
     Path::new(&folder).join("mcp-hush").join("policy.yaml")
-}
-
-/// No shell reads the arguments in a client's configuration, so a `~` arrives as it is.
-pub(crate) fn expand_home(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
 }

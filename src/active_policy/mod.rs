@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use mcp_hush_tower::{Hush, Mode, Policy, System};
 
 use crate::audit::Destination;
-pub(crate) use choice::{Choice, choose, expand_home};
+pub(crate) use choice::{Choice, choose};
 use schedule::Schedule;
 pub(crate) use schedule::{check_exceptions, in_force};
 use watch::Watch;
@@ -50,7 +50,7 @@ impl ActivePolicy {
         if is_overruled {
             ignore("--policy");
         }
-        let file = match (audit.map(expand_home), policy.audit_file()) {
+        let file = match (audit.map(|file| System.resolve(file)), policy.audit_file()) {
             (Some(file), Some(own)) if policy.is_locked() && file != own => {
                 ignore("--audit");
                 Some(own.into())

@@ -123,6 +123,12 @@ pub(super) const CLIENTS: &[Client] = &[
     },
     Client { name: "Windsurf", user: &["~/.codeium/windsurf/mcp_config.json"], ..USUAL },
     Client {
+        name: "Devin",
+        user: &["~/.config/devin/mcp_config.json", "$APPDATA/devin/mcp_config.json"],
+        project: &[".devin/mcp_config.json", ".devin/mcp_config.local.json"],
+        ..USUAL
+    },
+    Client {
         name: "Cline",
         user: &[
             "~/.cline/data/settings/cline_mcp_settings.json",

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::clients::CLIENTS;
-use super::program::BARE_NAME;
+use super::program::{BARE_NAME, stem};
 use super::tree::{Member, Node, Value};
 
 /// Programs that fetch mcp-hush and run it.
@@ -42,7 +42,7 @@ pub(crate) enum Obstacle {
     NoCommand,
     ShellLine,
     Debugger,
-    Tied,
+    Indirect,
     UnknownFolder,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Entry<'a> {
         let entry = Self { source, node, table, command, program, list, args };
         let is_list = |list: &Member| matches!(list.node.value, Value::List(_));
         match (program.text(), list.is_none_or(is_list)) {
-            _ if entry.is_tied() => {}
+            _ if entry.is_indirect() => {}
             (None, _) => bail!("`{}` must be a string", command.key),
             (_, false) => bail!("`args` must be a list; write [] for none"),
             _ => {}
@@ -77,8 +77,8 @@ impl<'a> Entry<'a> {
         let end = self.args.iter().position(|arg| arg.text() == Some("--"))?;
         self.args.get(end + 1)?;
         let options: Vec<&str> = self.args[..end].iter().map(|arg| self.word(arg)).collect();
-        let is_launched = LAUNCHERS.contains(&stem(program))
-            && options.iter().any(|word| word.split(['@', '=']).next() == Some(BARE_NAME));
+        let is_launched =
+            LAUNCHERS.contains(&stem(program)) && options.iter().any(|word| names_package(word));
         let is_this_program = std::env::current_exe().is_ok_and(|path| path == *program);
         (stem(program) == BARE_NAME || is_this_program || is_launched).then_some(Call {
             program,
@@ -99,8 +99,8 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn obstacle(&self) -> Option<Obstacle> {
-        if self.is_tied() {
-            Some(Obstacle::Tied)
+        if self.is_indirect() {
+            Some(Obstacle::Indirect)
         } else if self.sidecar().is_some() {
             None
         } else if self.node.get("dev").is_some_and(|dev| dev.get("debug").is_some()) {
@@ -111,10 +111,10 @@ impl<'a> Entry<'a> {
     }
 
     /// `<<` brings in the members of another table, perhaps `args`.
-    fn is_tied(&self) -> bool {
+    fn is_indirect(&self) -> bool {
         let list = self.list.map(|list| &list.node);
-        [self.node, self.table, self.program].into_iter().chain(list).any(|node| node.is_tied)
-            || self.args.first().is_some_and(|first| first.is_tied)
+        [self.node, self.table, self.program].into_iter().chain(list).any(|node| node.is_indirect)
+            || self.args.first().is_some_and(|first| first.is_indirect)
             || (list.is_none() && self.table.get("<<").is_some())
     }
 
@@ -132,13 +132,22 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// A program's name without its folder and Windows's ending.
-fn stem(program: &str) -> &str {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
-    name.trim_end_matches(".exe").trim_end_matches(".cmd")
+/// Whether a launcher's argument is this program, with or without a version.
+fn names_package(word: &str) -> bool {
+    word.split(['@', '=']).next() == Some(BARE_NAME)
 }
 
 impl<'a> Call<'a> {
+    /// The start of the command line. A launcher's own words may hold a registry's password.
+    pub(super) fn shown(&self) -> String {
+        match self.options.iter().rposition(|word| self.is_launched && names_package(word)) {
+            Some(package) => {
+                format!("{} … {} --", self.program, self.options[package + 1..].join(" "))
+            }
+            None => format!("{} {} --", self.program, self.options.join(" ")),
+        }
+    }
+
     pub(crate) fn option(&self, flag: &str) -> Option<&'a str> {
         let mut words = self.options.iter().copied();
         while let Some(word) = words.next() {
@@ -175,7 +184,7 @@ impl fmt::Display for Obstacle {
             }
             Self::ShellLine => "its `command` holds arguments too; move them to `args`",
             Self::Debugger => "`dev.debug` needs its own command; remove that when you are done",
-            Self::Tied => {
+            Self::Indirect => {
                 "its command uses a YAML anchor, alias, tag or block; write it out plainly"
             }
             Self::UnknownFolder => {

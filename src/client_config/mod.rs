@@ -22,6 +22,6 @@ pub(crate) use environment::ClientEnvironment;
 pub(crate) use file::ConfigFile;
 pub(crate) use places::{Place, logs};
 pub(crate) use plan::{Goal, Options, Outcome};
-pub(crate) use program::BARE_NAME;
+pub(crate) use program::{BARE_NAME, stem};
 pub(crate) use project::work_tree;
 pub(crate) use servers::{Kind, Server};

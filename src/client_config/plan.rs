@@ -104,7 +104,7 @@ impl ConfigFile {
         }
 
         splices.extend(entry.wrap(&new, self.syntax));
-        let words = format!("{} {} --", new.program, new.options.join(" "));
+        let words = new.shown();
         let policy = [old_value("--policy"), new.option("--policy")].map(|it| it.map(Into::into));
         Ok(if old.is_some() {
             Outcome::Updated { words, policy }

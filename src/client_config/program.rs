@@ -39,3 +39,9 @@ fn is_cached(path: &Path) -> bool {
         path.to_string_lossy().replace('\\', "/").to_lowercase().replace("caches/", "cache/");
     CACHES.iter().any(|part| path.contains(part))
 }
+
+/// A program's name without its folder and Windows's ending.
+pub(crate) fn stem(program: &str) -> &str {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    name.trim_end_matches(".exe").trim_end_matches(".cmd")
+}

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use mcp_hush_core::PRESETS;
+use mcp_hush_core::Policy;
 
 use super::entry::{Entry, Obstacle};
 use super::places::{project_root, real};
@@ -61,6 +61,6 @@ fn relative(path: &Path, from: &Path) -> String {
     let up = from.iter().skip(common).map(|_| "..".into());
     let parts: Vec<_> = up.chain(path.iter().skip(common).map(|it| it.to_string_lossy())).collect();
     let text = parts.join("/");
-    let is_ambiguous = text.starts_with('-') || PRESETS.iter().any(|(name, _)| *name == text);
+    let is_ambiguous = text.starts_with('-') || Policy::is_preset(&text);
     if is_ambiguous { format!("./{text}") } else { text }
 }

@@ -109,7 +109,8 @@ fn entries(list: &Node) -> Option<Vec<(&str, &Node)>> {
 fn mixed_entries(list: &Node, is_top: bool) -> Vec<(&str, &Node)> {
     let is_server = |node: &Node| {
         let has = |key: &str| node.get(key).is_some_and(|it| it.members().is_empty());
-        ["command", "cmd", "url"].into_iter().any(has) || (!is_top && (has("type") || node.is_tied))
+        ["command", "cmd", "url"].into_iter().any(has)
+            || (!is_top && (has("type") || node.is_indirect))
     };
     let members = list.members().iter().filter(|it| !it.key.starts_with('$'));
     let (servers, others): (Vec<_>, Vec<_>) =

@@ -84,7 +84,7 @@ fn from_json(json: &ast::Value<'_>) -> Node {
         }
         _ => Value::Other,
     };
-    Node { span: json.start()..json.end(), value, is_bracketed: true, is_tied: false }
+    Node { span: json.start()..json.end(), value, is_bracketed: true, is_indirect: false }
 }
 
 fn from_toml(item: &toml_edit::Item) -> Node {
@@ -101,7 +101,7 @@ fn from_toml(item: &toml_edit::Item) -> Node {
         item.as_str().map_or(Value::Other, |text| Value::Text(text.to_owned()))
     };
     let span = item.span().unwrap_or_default();
-    Node { span, value, is_bracketed: item.is_value(), is_tied: false }
+    Node { span, value, is_bracketed: item.is_value(), is_indirect: false }
 }
 
 /// Aliases are not followed, so none can multiply the work. The parser bounds the depth.
@@ -119,16 +119,19 @@ fn from_yaml(text: &str) -> Result<Node, granit_parser::ScanError> {
                     matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. })
                         || text[span.clone()].contains('\n');
                 let value = if is_null { Value::Nothing } else { Value::Text(value.into()) };
-                let is_tied = anchor_id != 0 || tag.is_some() || is_block;
-                Node { span, value, is_bracketed: false, is_tied }
+                let is_indirect = anchor_id != 0 || tag.is_some() || is_block;
+                Node { span, value, is_bracketed: false, is_indirect }
             }
             Event::Alias { .. } => {
-                Node { span, value: Value::Other, is_bracketed: false, is_tied: true }
+                Node { span, value: Value::Other, is_bracketed: false, is_indirect: true }
             }
             Event::SequenceStart { style, anchor_id, .. }
             | Event::MappingStart { style, anchor_id, .. } => {
-                let (is_bracketed, is_tied) = (style == StructureStyle::Flow, anchor_id != 0);
-                open.push((Node { span, value: Value::Other, is_bracketed, is_tied }, Vec::new()));
+                let (is_bracketed, is_indirect) = (style == StructureStyle::Flow, anchor_id != 0);
+                open.push((
+                    Node { span, value: Value::Other, is_bracketed, is_indirect },
+                    Vec::new(),
+                ));
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {

@@ -9,7 +9,7 @@ pub(super) struct Node {
     /// Whether its items stand between brackets or braces, as opposed to on lines.
     pub(super) is_bracketed: bool,
     /// Whether it can't be changed or moved alone: YAML with an anchor, an alias, a tag or a block.
-    pub(super) is_tied: bool,
+    pub(super) is_indirect: bool,
 }
 
 #[derive(Default)]

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
                 Tone::Bad
             };
             writeln!(out, "  {tone}  {}", printable(&test.name))?;
-            for remark in faults.into_iter().chain(doubts(test)) {
+            for remark in faults.into_iter().chain(warnings(test)) {
                 writeln!(out, "        {}", printable(&remark))?;
             }
         }
@@ -72,7 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     Ok(match (unusable, failed) {
         (0, 0) => ExitCode::SUCCESS,
         (0, _) => ExitCode::FAILURE,
-        _ => crate::UNUSABLE.into(),
+        _ => crate::exit::UNUSABLE.into(),
     })
 }
 
@@ -99,7 +99,7 @@ fn faults(test: &PolicyTest, capture: &mut Capture) -> Vec<String> {
 }
 
 /// The ways in which a test passes whatever the policy does.
-fn doubts(test: &PolicyTest) -> Vec<String> {
+fn warnings(test: &PolicyTest) -> Vec<String> {
     if test.gone.is_empty() && test.kept.is_empty() {
         return vec!["note: it lists nothing under `gone` or `kept`".into()];
     }

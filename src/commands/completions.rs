@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 #[derive(clap::Args)]
@@ -16,10 +15,10 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args, mut definition: clap::Command) -> anyhow::Result<ExitCode> {
     // The generator panics if its writer fails, so it never gets the real one.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Args::command(), "mcp-hush", &mut script);
+    clap_complete::generate(args.shell, &mut definition, "mcp-hush", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,16 +1,16 @@
 //! One module for each subcommand.
 
-pub(crate) mod check;
-pub(crate) mod completions;
-pub(crate) mod demo;
-pub(crate) mod filter;
-pub(crate) mod learn;
-pub(crate) mod report;
-pub(crate) mod scan;
-pub(crate) mod schema;
-pub(crate) mod status;
-pub(crate) mod verify;
-pub(crate) mod wrap;
+mod check;
+mod completions;
+mod demo;
+mod filter;
+mod learn;
+mod report;
+mod scan;
+mod schema;
+mod status;
+mod verify;
+mod wrap;
 
 use std::process::ExitCode;
 
@@ -45,7 +45,8 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
-    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+    /// `definition` gives the whole command line, for completions.
+    pub(crate) fn run(self, definition: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
         match self {
             Self::Demo(args) => demo::run(&args),
             Self::Filter(args) => filter::run(&args),
@@ -58,7 +59,7 @@ impl Tool {
             Self::Scan(args) => scan::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Schema => schema::run(),
-            Self::Completions(args) => completions::run(&args),
+            Self::Completions(args) => completions::run(&args, definition()),
         }
     }
 }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mcp_hush_core::PRESETS;
+use mcp_hush_core::Policy;
+use mcp_hush_tower::System;
 use serde::Serialize;
 
 use crate::active_policy::{self, Choice, choose};
 use crate::client_config::{Call, ClientEnvironment, ConfigFile, Entry, Kind, Place, Server};
 use crate::table::{Cell, Table, counted};
 use crate::terminal::{self, BAD, DIM, GOOD, Tone};
-use crate::{machine, sidecar};
+use crate::{machine, platform, server_name};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -36,11 +37,11 @@ struct Row {
     config: String,
     name: String,
     #[serde(flatten)]
-    standing: Standing,
+    status: Status,
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct Status {
     state: State,
     /// The preset or file that a guarded server runs under.
     policy: Option<String>,
@@ -76,8 +77,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         }
     }
 
-    let count =
-        |is: fn(State) -> bool| all.iter().filter(|it| is(it.standing.state)).count() as u64;
+    let count = |is: fn(State) -> bool| all.iter().filter(|it| is(it.status.state)).count() as u64;
     let local = count(|state| !matches!(state, State::Remote));
     let guarded = count(|state| matches!(state, State::Guarded));
     if args.json {
@@ -89,7 +89,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         writeln!(out, "{}  {guarded} of {} guarded.", Tone::Good, counted(local, "local server"))?;
     }
     Ok(match (unusable, guarded < local) {
-        (true, _) => crate::UNUSABLE.into(),
+        (true, _) => crate::exit::UNUSABLE.into(),
         (false, true) => ExitCode::FAILURE,
         (false, false) => ExitCode::SUCCESS,
     })
@@ -101,13 +101,13 @@ fn rows(place: &Place) -> Result<Vec<Row>> {
     let row = |server: &Server<'_>| Row {
         config: config.clone(),
         name: server.label(),
-        standing: standing(&file, server),
+        status: status(&file, server),
     };
     Ok(file.servers()?.iter().map(row).collect())
 }
 
-fn standing(file: &ConfigFile, server: &Server<'_>) -> Standing {
-    let plain = |state, note| Standing { state, policy: None, digest: None, note };
+fn status(file: &ConfigFile, server: &Server<'_>) -> Status {
+    let plain = |state, note| Status { state, policy: None, digest: None, note };
     match &server.kind {
         Kind::Remote => plain(State::Remote, None),
         Kind::Hidden(obstacle) => plain(State::Unguarded, Some(obstacle.to_string())),
@@ -125,7 +125,7 @@ fn guarded(
     server: &Server<'_>,
     entry: &Entry<'_>,
     call: &Call<'_>,
-) -> Result<Standing> {
+) -> Result<Status> {
     // Nothing for a path that only the client can work out.
     let locate = |path: &str| match path {
         _ if path.contains(['$', '%']) => None,
@@ -134,43 +134,40 @@ fn guarded(
     };
     let is_bare = !call.program.contains(['/', '\\', '$', '%']);
     let program = if is_bare { Some(call.program.into()) } else { locate(call.program) };
-    let program = program.map(|path| active_policy::expand_home(&path));
-    if program
-        .is_some_and(|it| which::which(sidecar::platform::find_program(it.as_os_str())).is_err())
-    {
+    let program = program.map(|path| System.resolve(&path));
+    if program.is_some_and(|it| which::which(platform::find_program(it.as_os_str())).is_err()) {
         anyhow::bail!("{} {}", call.program, if is_bare { "isn't on PATH" } else { "is gone" });
     }
 
     let option = call.option("--policy");
-    let is_preset = |name: &str| PRESETS.iter().any(|(preset, _)| *preset == name);
-    let path = option.and_then(|it| if is_preset(it) { Some(it.into()) } else { locate(it) });
+    let path =
+        option.and_then(|it| if Policy::is_preset(it) { Some(it.into()) } else { locate(it) });
     let Choice { policy, source, .. } = choose(path.as_deref(), &ClientEnvironment)?;
-    let standing = |policy, digest, note| Standing { state: State::Guarded, policy, digest, note };
+    let status = |policy, digest, note| Status { state: State::Guarded, policy, digest, note };
     if option.is_some() && path.is_none() && !policy.is_locked() {
         let note = "only the client knows where this policy is";
-        return Ok(standing(option.map(Into::into), None, Some(note.into())));
+        return Ok(status(option.map(Into::into), None, Some(note.into())));
     }
     let name = call.option("--name").map_or_else(|| default_name(server), Into::into);
     let policy = active_policy::in_force(policy, &name, &ClientEnvironment)?;
     let notes = active_policy::cautions(&policy);
     let note = (!notes.is_empty()).then(|| notes.join("; "));
-    Ok(standing(Some(source.display().to_string()), Some(policy.digest().into()), note))
+    Ok(status(Some(source.display().to_string()), Some(policy.digest().into()), note))
 }
 
 fn default_name(server: &Server<'_>) -> String {
-    sidecar::name::of(&server.words().into_iter().map(Into::into).collect::<Vec<_>>())
+    server_name::of(&server.words().into_iter().map(Into::into).collect::<Vec<_>>())
 }
 
 fn table(place: &Place, rows: &[Row]) -> Table {
-    let cells = |Row { name, standing, .. }: &Row| {
-        let (style, state) = match standing.state {
+    let cells = |Row { name, status, .. }: &Row| {
+        let (style, state) = match status.state {
             State::Guarded => (GOOD, "guarded"),
             State::Unguarded => (BAD, "unguarded"),
             State::Broken => (BAD, "broken"),
             State::Remote => (DIM, "remote"),
         };
-        let about: Vec<&str> =
-            standing.policy.iter().chain(&standing.note).map(|it| &**it).collect();
+        let about: Vec<&str> = status.policy.iter().chain(&status.note).map(|it| &**it).collect();
         vec![
             Cell::Text(name.clone()),
             Cell::Styled(style, state.into()),

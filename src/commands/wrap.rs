@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use mcp_hush_core::Policy;
+use mcp_hush_tower::System;
 
-use crate::active_policy::{check_exceptions, choose, expand_home};
+use crate::active_policy::{check_exceptions, choose};
 use crate::client_config::{
     BARE_NAME, ClientEnvironment, ConfigFile, Goal, Options, Outcome, Place, work_tree,
 };
@@ -74,7 +75,8 @@ fn check_policy(option: Option<&Path>) -> Result<()> {
 }
 
 fn policy_argument(name: &Path) -> Result<String> {
-    let is_preset = Policy::load(&expand_home(name), &ClientEnvironment)?.files().is_empty();
+    // Under a lock, nothing has loaded it yet.
+    let is_preset = Policy::load(&System.resolve(name), &ClientEnvironment)?.files().is_empty();
     if is_preset { Ok(name.display().to_string()) } else { absolute(name) }
 }
 
@@ -94,7 +96,7 @@ fn audit_argument(file: &Path) -> Result<String> {
 
 /// Clients start servers in a folder of their own choosing.
 fn absolute(path: &Path) -> Result<String> {
-    let path = path::absolute(expand_home(path))?;
+    let path = path::absolute(System.resolve(path))?;
     let text = path.to_str().with_context(|| format!("{} is not valid UTF-8", path.display()))?;
     Ok(text.to_owned())
 }
@@ -112,7 +114,7 @@ fn apply(target: &Target, goal: &Goal) -> Result<ExitCode> {
         }
     }
     if unusable {
-        return Ok(crate::UNUSABLE.into());
+        return Ok(crate::exit::UNUSABLE.into());
     }
     if outcomes.is_empty() && target.configs.is_empty() {
         terminal::say("no client has a server in its user-level file; name a project's file");

@@ -22,7 +22,7 @@ use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::resource::EnvResourceDetector;
 
 use crate::origin::Origin;
-use crate::run_id;
+use crate::{machine, run_id};
 use counters::Counts;
 use logs::Logs;
 pub(crate) use logs::MAX_BODY_BYTES;
@@ -58,9 +58,8 @@ impl Export {
         };
         // Cumulative counters of two sidecars would overwrite each other without an id.
         let instance = hex::encode(run_id::random()?);
-        let host = gethostname::gethostname().to_string_lossy().into_owned();
         let resource = Resource::builder_empty()
-            .with_attribute(KeyValue::new("host.name", host))
+            .with_attribute(KeyValue::new("host.name", machine::host()))
             .with_detector(Box::new(EnvResourceDetector::new()))
             .with_service_name(server.to_owned())
             .with_attribute(KeyValue::new("service.instance.id", instance))

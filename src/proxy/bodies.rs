@@ -7,6 +7,7 @@ use std::{error, fmt};
 
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
+use mcp_hush_tower::FrameTooLong;
 use mcp_hush_tower::http::ResponseBody;
 use tokio::sync::watch;
 use tokio::time::{Sleep, sleep};
@@ -21,6 +22,8 @@ type Polled = Poll<Option<Result<Frame<Bytes>, BoxError>>>;
 #[derive(Debug)]
 pub(super) enum BadUpload {
     TooLong(usize),
+    /// With the layer's reason.
+    Undecodable(BoxError),
     Stalled,
     Broken,
 }
@@ -31,6 +34,7 @@ impl fmt::Display for BadUpload {
             Self::TooLong(limit) => {
                 write!(f, "the request is longer than limits.frame_bytes, {limit} bytes")
             }
+            Self::Undecodable(reason) => reason.fmt(f),
             Self::Stalled => write!(f, "the request's body paused for {} s", STALL.as_secs()),
             Self::Broken => f.write_str("the request's body is malformed or incomplete"),
         }
@@ -38,6 +42,17 @@ impl fmt::Display for BadUpload {
 }
 
 impl error::Error for BadUpload {}
+
+/// Takes the error of the layer's body, which is the client's connection's or the layer's own.
+impl From<BoxError> for BadUpload {
+    fn from(error: BoxError) -> Self {
+        match error.downcast_ref::<FrameTooLong>() {
+            Some(too_long) => Self::TooLong(too_long.limit),
+            None if error.is::<hyper::Error>() => Self::Broken,
+            None => Self::Undecodable(error),
+        }
+    }
+}
 
 /// A request's body on its way upstream.
 pub(super) struct Upload<B> {
@@ -56,7 +71,7 @@ impl<B: Body> Upload<B> {
     }
 }
 
-impl<B: Body<Data = Bytes> + Unpin> Body for Upload<B> {
+impl<B: Body<Data = Bytes, Error = BoxError> + Unpin> Body for Upload<B> {
     type Data = Bytes;
     type Error = BoxError;
 
@@ -67,7 +82,7 @@ impl<B: Body<Data = Bytes> + Unpin> Body for Upload<B> {
         };
         self.pause = None;
         Poll::Ready(frame.map(|frame| {
-            let frame = frame.map_err(|_| BadUpload::Broken)?;
+            let frame = frame.map_err(BadUpload::from)?;
             self.length += frame.data_ref().map_or(0, Bytes::len);
             if self.length > self.limit {
                 Err(BadUpload::TooLong(self.limit).into())

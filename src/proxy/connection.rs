@@ -25,24 +25,24 @@ pub(super) struct Connection {
     pub(super) sender: http1::SendRequest<Outgoing>,
     /// Gone once it has closed. hyper gives its error to the request or the body.
     driver: Option<http1::Connection<Stream, Outgoing>>,
-    alarm: Arc<Alarm>,
+    flag: Arc<WakeFlag>,
     waker: Waker,
 }
 
 /// The driver's waker. Polling a driver that has nothing to do isn't cheap, so this remembers whether it has.
-struct Alarm {
-    has_rung: AtomicBool,
-    /// Set only while a task waits. hyper's channels also ring for what the task is about to take.
+struct WakeFlag {
+    is_woken: AtomicBool,
+    /// Set only while a task waits. hyper's channels also wake it for what the task is about to take.
     task: Mutex<Option<Waker>>,
 }
 
-impl Wake for Alarm {
+impl Wake for WakeFlag {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        self.has_rung.store(true, Ordering::Release);
+        self.is_woken.store(true, Ordering::Release);
         let task = self.task.lock().take();
         task.into_iter().for_each(Waker::wake);
     }
@@ -55,8 +55,8 @@ impl Connection {
             .writev(false)
             .handshake(stream)
             .await?;
-        let alarm = Arc::new(Alarm { has_rung: true.into(), task: Mutex::default() });
-        Ok(Self { sender, driver: Some(driver), waker: alarm.clone().into(), alarm })
+        let flag = Arc::new(WakeFlag { is_woken: true.into(), task: Mutex::default() });
+        Ok(Self { sender, driver: Some(driver), waker: flag.clone().into(), flag })
     }
 
     /// Whether it can take a request. It can't if the upstream has closed it, or has sent more.
@@ -81,8 +81,8 @@ impl Connection {
             polled = outcome(&mut unwoken);
         }
         if polled.is_pending() {
-            *self.alarm.task.lock() = Some(cx.waker().clone());
-            if self.alarm.has_rung.load(Ordering::Acquire) {
+            *self.flag.task.lock() = Some(cx.waker().clone());
+            if self.flag.is_woken.load(Ordering::Acquire) {
                 self.waker.wake_by_ref();
             }
         }
@@ -91,9 +91,9 @@ impl Connection {
 
     /// Returns whether there was anything to do.
     fn drive(&mut self) -> bool {
-        let has_rung = self.alarm.has_rung.swap(false, Ordering::Acquire);
+        let is_woken = self.flag.is_woken.swap(false, Ordering::Acquire);
         let mut cx = Context::from_waker(&self.waker);
-        self.driver.take_if(|driver| has_rung && Pin::new(driver).poll(&mut cx).is_ready());
-        has_rung
+        self.driver.take_if(|driver| is_woken && Pin::new(driver).poll(&mut cx).is_ready());
+        is_woken
     }
 }

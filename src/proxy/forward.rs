@@ -17,10 +17,10 @@ use parking_lot::Mutex;
 use super::bodies::{BadUpload, Upload};
 use super::headers;
 use super::pool::{Failure, Pool, PooledBody};
+use crate::guard::Guard;
+use crate::guard::recorders::Recorders;
+use crate::guard::stderr::QueuedStderr;
 use crate::origin::Origin;
-use crate::sidecar::aside::Aside;
-use crate::sidecar::evidence::Evidence;
-use crate::sidecar::guard::Guard;
 
 /// An upstream that stays down is reported this often.
 const COMPLAINT_PAUSE: Duration = Duration::from_secs(10);
@@ -31,13 +31,13 @@ pub(super) type Reply = Response<Either<PooledBody, Full<Bytes>>>;
 pub(super) struct Route {
     pub(super) upstream: Origin,
     pub(super) hush: Hush,
-    pub(super) aside: Arc<Aside>,
+    pub(super) stderr: Arc<QueuedStderr>,
     host: HeaderValue,
     /// A server on this machine sees the client's `Host`, so that its own checks and links work.
     keeps_host: bool,
     /// Any other can't tell a foreign `Host`, so a listener on loopback does that for it.
     is_for_local_clients: bool,
-    evidence: Evidence,
+    recorders: Recorders,
     last_complaint: Mutex<Option<Instant>>,
 }
 
@@ -46,17 +46,16 @@ impl Route {
         upstream: Origin,
         listens_on_loopback: bool,
         guard: &Guard,
-        aside: Arc<Aside>,
     ) -> anyhow::Result<Self> {
         let keeps_host = upstream.is_loopback();
         Ok(Self {
             host: upstream.authority().parse()?,
             upstream,
             hush: guard.hush.clone(),
-            aside,
+            stderr: guard.stderr.clone(),
             keeps_host,
             is_for_local_clients: listens_on_loopback && !keeps_host,
-            evidence: guard.evidence.clone(),
+            recorders: guard.recorders.clone(),
             last_complaint: Mutex::default(),
         })
     }
@@ -76,7 +75,7 @@ impl Route {
             *last = Some(Instant::now());
             drop(last);
             let cause = causes().last().unwrap_or(error);
-            self.aside.say(format_args!("the upstream {} {what}: {cause}", self.upstream));
+            self.stderr.say(format_args!("the upstream {} {what}: {cause}", self.upstream));
         }
         refuse(StatusCode::BAD_GATEWAY, format_args!("the upstream {what}"))
     }
@@ -118,7 +117,7 @@ impl Route {
             Err(failure) => return self.failed(&failure),
         };
         if is_mcp && head.status.is_success() {
-            self.evidence.saw_traffic();
+            self.recorders.saw_traffic();
         }
         head.version = Version::HTTP_11;
         // They hold the reason phrase, in which some servers put an exception's text.
@@ -133,6 +132,7 @@ impl Route {
 fn refuse_upload(bad: &BadUpload) -> Reply {
     let status = match bad {
         BadUpload::TooLong(_) => StatusCode::PAYLOAD_TOO_LARGE,
+        BadUpload::Undecodable(_) => StatusCode::UNSUPPORTED_MEDIA_TYPE,
         BadUpload::Stalled => StatusCode::REQUEST_TIMEOUT,
         BadUpload::Broken => StatusCode::BAD_REQUEST,
     };

@@ -15,20 +15,19 @@ mod supervisor;
 
 use std::ffi::OsString;
 use std::process::{ExitCode, Stdio};
-use std::sync::mpsc;
 
 use anyhow::{Context, ensure};
 use tokio::sync::watch;
 
+use crate::guard::console::{self, Console, Secrets};
+use crate::guard::relays::{Relay, Relays};
+use crate::guard::{Guard, GuardArgs};
 use crate::origin::Origin;
-use crate::sidecar::console::{self, Console, Secrets};
-use crate::sidecar::guard::{Guard, GuardArgs};
-use crate::sidecar::supervisor::{News, Part};
-use crate::sidecar::{self, name, platform};
+use crate::{platform, server_name};
 use connector::Connector;
 use forward::Route;
 use listener::Listener;
-use serve::Front;
+use serve::Frontend;
 use supervisor::Supervisor;
 
 #[derive(clap::Args)]
@@ -51,38 +50,37 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let listener = Listener::bind(&args.listen, &upstream)?;
     let connector = Connector::new(&upstream)?;
     let has_command = !args.server.is_empty();
-    let default_name = || if has_command { name::of(&args.server) } else { upstream.host.clone() };
+    let default_name =
+        || if has_command { server_name::of(&args.server) } else { upstream.host.clone() };
     let guard = Guard::start(&args.guard, default_name)?;
 
     let mut server =
-        has_command.then(|| sidecar::launch(&guard, &args.server, Stdio::inherit())).transpose()?;
-    let (news, inbox) = mpsc::channel::<News>();
-    let its_news = news.clone();
-    platform::watch_signals(move |notice| drop(its_news.send(News::System(notice))))?;
+        has_command.then(|| guard.launch(&args.server, Stdio::inherit())).transpose()?;
+    let mut relays = Relays::new()?;
     // Only now, so that the server starts with the limit that it would have had.
     let files = platform::raise_file_limit();
 
-    let outputs = server.as_mut().map(sidecar::outputs).transpose()?;
-    let bells: Vec<_> = outputs.iter().flatten().map(|(_, bell)| bell.clone()).collect();
-    let aside = guard.open_stderr(bells.last().cloned());
-    let (for_stdout, for_stderr) = (aside.clone(), aside.clone());
+    let outputs = server.as_mut().map(|server| guard.outputs(server)).transpose()?;
+    let wakers: Vec<_> = outputs.iter().flatten().map(|(_, waker)| waker.clone()).collect();
+    let (for_stdout, for_stderr) = (guard.stderr.clone(), guard.stderr.clone());
     if let Some(outputs) = outputs {
         let secrets = || Secrets::AllClients(guard.hush.clone());
         let [stdout, stderr] = outputs.map(|(source, _)| Console::new(source, secrets(), &guard));
         // From now on requests are learned as they come, so that they are known after their reply.
         guard.hush.with_all_clients(|_, _| ());
-        Part::Output.start(&news, move || stdout.relay_stdout(&for_stdout))?;
-        Part::Stderr.start(&news, move || stderr.relay_stderr(&for_stderr))?;
+        relays.start(Relay::Output, move || stdout.relay_stdout(&for_stdout))?;
+        relays.start(Relay::Stderr, move || stderr.relay_stderr(&for_stderr))?;
     } else {
         guard.hush.keep_clients_apart();
-        Part::Stderr.start(&news, move || console::relay_aside(&for_stderr))?;
+        relays.start(Relay::Stderr, move || console::relay_queue(&for_stderr))?;
     }
 
     let (stop, stopping) = watch::channel(false);
-    let route = Route::new(upstream, listener.is_loopback(), &guard, aside.clone())?.into();
-    let front = Front { listener, connector, route, files, awaits_upstream: has_command, stopping };
-    Part::Input.start(&news, move || front.serve())?;
-    Supervisor::new(guard, server, inbox, bells, aside, stop).run()
+    let route = Route::new(upstream, listener.is_loopback(), &guard)?.into();
+    let frontend =
+        Frontend { listener, connector, route, files, awaits_upstream: has_command, stopping };
+    relays.start(Relay::Input, move || frontend.serve())?;
+    Supervisor::new(guard, server, relays, stop).run(&wakers)
 }
 
 /// No message quotes the URL, which may hold a secret.

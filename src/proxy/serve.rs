@@ -48,7 +48,7 @@ const START_TIME: Duration = Duration::from_secs(5);
 const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\
                       content-type: text/plain\r\n\r\nmcp-hush: too many open connections\n";
 
-pub(super) struct Front {
+pub(super) struct Frontend {
     pub(super) listener: Listener,
     pub(super) connector: Connector,
     pub(super) route: Arc<Route>,
@@ -72,7 +72,7 @@ fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread().enable_all().build()
 }
 
-impl Front {
+impl Frontend {
     /// Returns once it has been told to stop, and its connections have ended or had their time.
     pub(super) fn serve(self) -> anyhow::Result<()> {
         let layer = self.route.hush.http();
@@ -104,7 +104,7 @@ impl Front {
             }
             let address = listener.address;
             let listener = listener.listen()?;
-            route.aside.say(format_args!("listening on http://{address}"));
+            route.stderr.say(format_args!("listening on http://{address}"));
             accept(listener, workers, &room).await;
             anyhow::Ok(())
         };
@@ -115,7 +115,7 @@ impl Front {
         if timeout(DRAIN_TIME, room.acquire_many(most as u32)).await.is_err() {
             let (open, time) = (most - room.available_permits(), DRAIN_TIME.as_secs());
             route
-                .aside
+                .stderr
                 .say(format_args!("cutting off the requests still open after {time} s: {open}"));
         }
         Ok(())
@@ -123,10 +123,10 @@ impl Front {
 }
 
 async fn await_upstream(route: &Route) {
-    let (upstream, mut mention) = (&route.upstream, Some(Instant::now() + START_TIME));
+    let (upstream, mut notice_due) = (&route.upstream, Some(Instant::now() + START_TIME));
     while TcpStream::connect((upstream.bare_host(), upstream.port)).await.is_err() {
-        if mention.take_if(|due| *due <= Instant::now()).is_some() {
-            route.aside.say(format_args!("still waiting for the server to listen on {upstream}"));
+        if notice_due.take_if(|due| *due <= Instant::now()).is_some() {
+            route.stderr.say(format_args!("still waiting for the server to listen on {upstream}"));
         }
         sleep(PAUSE).await;
     }
@@ -139,19 +139,19 @@ async fn accept(listener: TcpListener, workers: &[Worker], room: &Arc<Semaphore>
             sleep(PAUSE).await;
             continue;
         };
-        if let Ok(place) = room.clone().try_acquire_owned() {
+        if let Ok(permit) = room.clone().try_acquire_owned() {
             let (its_worker, stream) = (worker.clone(), stream.into_std());
             worker.runtime.spawn(async move {
                 its_worker.serve(TcpStream::from_std(stream?)?).await;
-                drop(place);
+                drop(permit);
                 io::Result::Ok(())
             });
-        } else if let Ok(place) = refusals.clone().try_acquire_owned() {
+        } else if let Ok(permit) = refusals.clone().try_acquire_owned() {
             tokio::spawn(async move {
                 // So short a reply fits in any socket's buffer.
                 let _ = stream.write_all(BUSY).await;
                 linger(stream).await;
-                drop(place);
+                drop(permit);
             });
         }
     }
@@ -168,13 +168,13 @@ impl Worker {
     async fn serve(self, mut stream: TcpStream) {
         // An event must not wait for the one before it to be acknowledged.
         let _ = stream.set_nodelay(true);
-        self.converse(&mut stream).await;
+        self.serve_requests(&mut stream).await;
         if !*self.stopping.borrow() {
             linger(stream).await;
         }
     }
 
-    async fn converse(&self, stream: &mut TcpStream) {
+    async fn serve_requests(&self, stream: &mut TcpStream) {
         let Self { layer, route, pool, stopping, .. } = self;
         let answer = |request: Request<Incoming>| async move {
             let listens = headers::listens(&request);

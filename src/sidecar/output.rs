@@ -9,9 +9,9 @@ use mcp_hush_tower::LineBuffer;
 use mcp_hush_tower::frames::{ConnectionLayer, Handle};
 use tower::{Layer, ServiceExt, service_fn};
 
-use super::platform::{Arrival, Standard};
 use super::silence::Silence;
-use super::source::Source;
+use crate::guard::source::Source;
+use crate::platform::{Received, Standard};
 
 /// A run this long shows a busy server. Only then are the pipes widened, since the system limits
 /// what a user's pipes may hold in all.
@@ -33,9 +33,9 @@ pub(super) fn relay(
     loop {
         // Whatever one read brings is one write: a batch under load, and no waiting otherwise.
         let run = match server.read(lines.spare()?, handle.deadline()) {
-            Arrival::Bytes(count) => lines.commit(count, handle.frame_bytes()),
-            Arrival::Nothing => &[],
-            Arrival::End => break,
+            Received::Bytes(count) => lines.commit(count, handle.frame_bytes()),
+            Received::Nothing => &[],
+            Received::End => break,
         };
         silence.note_output(run);
         if run.len() >= BUSY_BYTES && !std::mem::replace(&mut is_widened, true) {

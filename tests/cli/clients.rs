@@ -43,6 +43,7 @@ fn one_command_guards_every_client() {
         (".codex/config.toml", "[mcp_servers.NAME]\ncommand = 'srv'".into()),
         (".gemini/settings.json", under("mcpServers")),
         (".codeium/windsurf/mcp_config.json", under("mcpServers")),
+        (".config/devin/mcp_config.json", under("mcpServers")),
         (".cline/data/settings/cline_mcp_settings.json", under("mcpServers")),
         (".config/opencode/opencode.jsonc", r#"{"mcp": {"NAME": {"command": ["srv"]}}}"#.into()),
         (".config/goose/config.yaml", "extensions:\n  NAME:\n    cmd: srv\n".into()),
@@ -61,7 +62,7 @@ fn one_command_guards_every_client() {
         .map(|(n, (path, text))| (path.replace("APP", app), text.replace("NAME", &format!("s{n}"))))
         .collect();
     files.iter().for_each(|(path, text)| home.write(path, text));
-    let all = |state: &str| (0..17).map(|n| (format!("s{n}"), json!(state))).collect();
+    let all = |state: &str| (0..18).map(|n| (format!("s{n}"), json!(state))).collect();
 
     assert_eq!(status(&home.run(&["status", "--json"]).exits(1), "state"), all("unguarded"));
     home.run(&["wrap", "--policy", "pci"]).exits(0).says("(Goose)").never_says(&secret);
@@ -70,7 +71,7 @@ fn one_command_guards_every_client() {
         (status(&guarded, "state"), status(&guarded, "policy")),
         (all("guarded"), all("pci"))
     );
-    home.run(&["status"]).exits(0).says("17 of 17 local servers guarded").never_says(&secret);
+    home.run(&["status"]).exits(0).says("18 of 18 local servers guarded").never_says(&secret);
     home.run(&["unwrap"]).exits(0);
     files.iter().for_each(|(path, text)| assert_eq!(&home.read(path), text));
 }
@@ -181,9 +182,11 @@ fn status_tells_the_policy_that_a_server_would_really_get() {
 #[test]
 fn a_sidecar_that_a_launcher_fetches_is_not_wrapped_twice() {
     let home = Home::new();
-    let entry = json!({"command": "npx", "args": ["-y", "mcp-hush@1", "--", "srv"]});
+    let registry = "--registry=https://ada:tulip-42@example.org";
+    let entry = json!({"command": "npx", "args": [registry, "mcp-hush@1", "--", "srv"]});
     home.write("mcp.json", json!({"mcpServers": {"a": entry}}).to_string());
     home.run(&["wrap", "mcp.json"]).exits(0).says("already wrapped");
+    home.run(&["wrap", "mcp.json", "--audit", "a.jsonl"]).says("--audit").never_says("tulip");
     home.run(&["unwrap", "mcp.json"]).exits(0);
     assert_eq!(args(&home, "mcp.json"), json!(["srv", []]));
 }

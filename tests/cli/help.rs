@@ -24,12 +24,10 @@ fn completions_know_the_subcommands() {
 #[cfg(unix)]
 #[test]
 fn a_server_that_never_speaks_on_stdio_gets_a_hint() {
-    let after =
-        |first: &str| Home::new().run(&["--", "sh", "-c", &format!("echo '{first}'; sleep 4")]);
-    std::thread::scope(|scope| {
-        scope.spawn(|| after("listening on port 8000").says("use `mcp-hush proxy`"));
-        after(r#"{"jsonrpc":"2.0","id":1,"result":{}}"#).never_says("proxy");
-    });
+    let home = Home::new();
+    let mut session = crate::session::Session::start(&home, &[], "exec sleep 60");
+    session.stdin = None;
+    assert!(session.stderr().line().ends_with("use `mcp-hush proxy`"));
 }
 
 #[cfg(unix)]

@@ -14,6 +14,7 @@ mod docs;
 mod export;
 mod filter;
 mod help;
+mod imports;
 #[cfg(unix)]
 mod learn;
 #[cfg(unix)]

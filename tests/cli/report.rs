@@ -136,7 +136,7 @@ fn names_from_a_file_stay_text() {
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "writes 200 MB; run it with --release"]
-fn a_million_records_fit_in_128_mib() {
+fn a_million_records_fit_in_100_mib() {
     let start = r#""type":"start","server":"s","policy":"p","mode":"enforce","program":"""#;
     let change = r#""type":"change","channel":"log","action":"masked","cause":"ip","count":1"#;
     // Runs that never end are the worst case, since each one's last hash must be kept.
@@ -145,7 +145,7 @@ fn a_million_records_fit_in_128_mib() {
         run[0] = start;
         let text: String = (0..1_000_000 / per_run).map(|id| sealed(id, &run)).collect();
         home.write("audit.jsonl", text);
-        let script = r#"ulimit -d 131072; exec "$0" report audit.jsonl --html page.html"#;
+        let script = r#"ulimit -d 102400; exec "$0" report audit.jsonl --html page.html"#;
         let mut command = std::process::Command::new("sh");
         command.args(["-c", script, crate::rig::HUSH]).current_dir(home.path(""));
         Outcome::of(&mut command, "").exits(0).says("1,000,000 records");

@@ -53,7 +53,10 @@ impl Session {
 
     pub(crate) fn spawn(command: &mut Command) -> Self {
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = piped.spawn().unwrap();
+        Self::of(piped.spawn().unwrap())
+    }
+
+    pub(crate) fn of(mut process: Child) -> Self {
         Self { stdin: process.stdin.take(), process }
     }
 

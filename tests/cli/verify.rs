@@ -93,6 +93,7 @@ fn a_server_that_cannot_be_examined_is_no_pass() {
     let home = Home::new();
     home.run(&["verify", "--timeout", "1", "--", "sleep", "600"]).exits(2).says("no answer");
     home.run(&["verify", "--", "true"]).exits(2).says("ended before it answered `initialize`");
-    home.run(&["verify", "--", "./absent"]).exits(2).says("can't start ./absent");
+    home.run(&["verify", "--", "./absent"]).exits(2).says("can't start `./absent`");
+    home.run(&["verify", "--", "absent --token hunter2"]).exits(2).never_says("hunter2");
     home.run(&["verify", "--call", "a={hunter2", "--", "true"]).exits(2).never_says("hunter2");
 }

@@ -28,7 +28,7 @@ fn its_console_is_cleaned_in_place_with_its_own_secrets_and_every_clients() {
     server.message("HTTP/1.1 401 Unauthorized", "");
     client.head();
 
-    let mut stdin = link.proxy.process.stdin.take().unwrap();
+    let mut stdin = link.proxy.stdin.take().unwrap();
     writeln!(stdin, "walnut-grove-4412 and {SECRET} and cedar-hollow-9031").unwrap();
     let masked = ["[REDACTED:known_value]"; 3].join(" and ");
     assert_eq!(link.proxy.says("err "), masked);

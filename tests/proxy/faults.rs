@@ -97,6 +97,13 @@ fn a_body_that_is_malformed_or_too_long_is_refused() {
 }
 
 #[test]
+fn a_request_in_a_coding_that_cannot_be_examined_is_refused() {
+    let link = Link::new("");
+    let (head, text) = link.proxy.send(&format!("{POST}\ncontent-encoding: br"), "abc").read();
+    assert!(head.status() == 415 && text.contains("uncompressed"), "{head:?} {text}");
+}
+
+#[test]
 fn a_client_that_does_not_read_slows_its_upstream_and_nobody_else() {
     let link = Link::new("");
     let (_client, server) = link.stream(POST, &call(json!({})));

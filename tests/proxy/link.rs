@@ -1,11 +1,13 @@
 //! A running proxy, and the messages that tests send through it.
 
 use std::fs::File;
-use std::process::{Child, Command, Stdio};
+use std::ops::{Deref, DerefMut};
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::rig::{Home, log, wait_for};
+use crate::session::Session;
 use crate::wire::{Port, Wire};
 
 pub(crate) const POST: &str =
@@ -27,7 +29,7 @@ pub(crate) fn log_event(text: &str) -> String {
 /// Its stdout and stderr are the files of those names in its home.
 pub(crate) struct Proxy {
     pub(crate) home: Home,
-    pub(crate) process: Child,
+    session: Session,
 }
 
 impl Proxy {
@@ -41,7 +43,7 @@ impl Proxy {
         let [stdout, stderr] =
             ["stdout", "stderr"].map(|name| File::create(home.path(name)).unwrap());
         let process = command.stdin(Stdio::piped()).stdout(stdout).stderr(stderr).spawn().unwrap();
-        Self { home, process }
+        Self { home, session: Session::of(process) }
     }
 
     pub(crate) fn start(upstream: &str, policy: &str, more: &[&str]) -> Self {
@@ -70,24 +72,19 @@ impl Proxy {
         client.message(head, body);
         client
     }
+}
 
-    #[cfg(unix)]
-    pub(crate) fn signal(&self, signal: rustix::process::Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal)
-            .unwrap();
-    }
+impl Deref for Proxy {
+    type Target = Session;
 
-    #[cfg(unix)]
-    pub(crate) fn status(&mut self) -> Option<i32> {
-        wait_for(|| self.process.try_wait().unwrap().is_some());
-        self.process.wait().unwrap().code()
+    fn deref(&self) -> &Session {
+        &self.session
     }
 }
 
-impl Drop for Proxy {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+impl DerefMut for Proxy {
+    fn deref_mut(&mut self) -> &mut Session {
+        &mut self.session
     }
 }
 

@@ -5,6 +5,9 @@
 #[allow(dead_code, reason = "it is shared with the other tests of the binary")]
 #[path = "../cli/rig.rs"]
 mod rig;
+#[allow(dead_code, reason = "it is shared with the other tests of the binary")]
+#[path = "../cli/session.rs"]
+mod session;
 
 #[cfg(target_os = "linux")]
 mod certificates;

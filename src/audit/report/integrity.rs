@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 use jiff::Timestamp;
+use slab::Slab;
 
 use super::sums::{RunState, Sums};
 use crate::audit::chain::{Hash, Key, ORIGIN, Sealed};
@@ -19,8 +20,10 @@ const MAX_PROBLEMS_SHOWN: usize = 10;
 pub(super) struct Integrity {
     key: Option<Key>,
     /// Trees, since a hash table that doubles would need three times its size for a moment.
-    open: BTreeMap<RunId, Run>,
+    open: BTreeMap<RunId, u32>,
     ended: BTreeSet<RunId>,
+    /// What `open` points to. Inside the tree, whose nodes are a third empty, it would take more.
+    runs: Slab<Run>,
     pub(super) records: u64,
     unsigned_runs: u64,
     problems: Vec<String>,
@@ -32,7 +35,7 @@ struct Run {
     next: u64,
     signed: bool,
     /// A run under another key is one problem, not one for each record.
-    doubted: bool,
+    has_bad_mac: bool,
     state: RunState,
 }
 
@@ -58,16 +61,17 @@ impl Integrity {
         };
         let id = record.run;
         let about = |problem: &str| format!("{}: {problem} (run {})", place(), hex::encode(id));
-        if self.ended.contains(&id) || self.open.get(&id).is_some_and(|run| record.seq < run.next) {
+        let index = self.open.get(&id).map(|&index| index as usize);
+        if self.ended.contains(&id) || index.is_some_and(|at| record.seq < self.runs[at].next) {
             self.problem(|| about("a record is repeated or out of order"));
             return Ok(());
         }
 
         self.records += 1;
-        let mut run = self.open.remove(&id).unwrap_or_else(|| {
+        let mut run = index.map(|at| self.runs.remove(at)).unwrap_or_else(|| {
             let signed = sealed.mac.is_some();
             self.unsigned_runs += u64::from(!signed);
-            Run { hash: ORIGIN, next: 0, signed, doubted: false, state: RunState::default() }
+            Run { hash: ORIGIN, next: 0, signed, has_bad_mac: false, state: RunState::default() }
         });
         if record.seq > run.next {
             let missing = counted(record.seq - run.next, "record");
@@ -75,10 +79,10 @@ impl Integrity {
         } else if !sealed.follows(&run.hash) || sealed.mac.is_some() != run.signed {
             self.problem(|| about("the record was edited"));
         } else if let (Some(key), Some(mac)) = (&self.key, sealed.mac)
-            && !run.doubted
+            && !run.has_bad_mac
             && key.sign(&sealed.hash) != mac
         {
-            run.doubted = true;
+            run.has_bad_mac = true;
             self.problem(|| about("the record is forged, or signed with another key"));
         }
         // Going on from this line's own hash keeps one fault from condemning the rest.
@@ -87,9 +91,10 @@ impl Integrity {
         let is_end = matches!(record.body, Body::End { .. });
         sums.add(record, &mut run.state);
         if is_end {
+            self.open.remove(&id);
             self.ended.insert(id);
         } else {
-            self.open.insert(id, run);
+            self.open.insert(id, self.runs.insert(run).try_into()?);
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod html;
 mod integrity;
+mod sum;
 mod sums;
 mod tables;
 mod timeline;
@@ -47,7 +48,7 @@ impl Report {
     /// Whether every chain is intact, and every run under a policy that is required.
     pub(crate) fn passes(&self) -> bool {
         self.integrity.problem_count == 0
-            && !(self.requires_policy && self.sums.total().strayed > 0)
+            && !(self.requires_policy && self.sums.total().off_policy > 0)
     }
 
     /// Whether the key vouches for every record.
@@ -59,9 +60,9 @@ impl Report {
     pub(crate) fn statements(&self) -> Vec<(Tone, String)> {
         let (mut statements, total) = (self.integrity.statements(), self.sums.total());
         let expected = self.expected.join(" or ");
-        if total.strayed > 0 {
+        if total.off_policy > 0 {
             let tone = if self.requires_policy { Tone::Bad } else { Tone::Caution };
-            let runs = counted(total.strayed, "run");
+            let runs = counted(total.off_policy, "run");
             statements.insert(1, (tone, format!("{runs} under another policy than {expected}.")));
         } else if !expected.is_empty() {
             statements.insert(1, (Tone::Good, format!("Every run was under {expected}.")));

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
-
+use super::sum::Sum;
 use super::timeline::Timeline;
 use crate::audit::record::{Body, Record, Rules, VERIFY_NAME};
 
@@ -27,26 +26,7 @@ pub(super) struct Group {
 pub(super) struct RunState {
     /// Its index among the groups. Nothing until a record has been seen.
     group: Option<u32>,
-    has_strayed: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sum {
-    pub(super) started: u64,
-    pub(super) ended: u64,
-    /// Runs that came under a policy, at their start or later.
-    pub(super) entered: u64,
-    /// Runs that came under another policy than the expected ones, each counted once.
-    pub(super) strayed: u64,
-    /// Runs that would record their first MCP message, and those that did.
-    listening: u64,
-    heard: u64,
-    pub(super) masked: u64,
-    /// Findings in monitor mode, which were not masked.
-    pub(super) monitored: u64,
-    /// Omissions, drops and repairs.
-    pub(super) other: u64,
-    pub(super) seen: Option<(Timestamp, Timestamp)>,
+    was_off_policy: bool,
 }
 
 /// Sums by `N` names.
@@ -84,19 +64,19 @@ impl Sums {
             self.verify_runs += u64::from(matches!(record.body, Body::Start { .. }));
             return;
         }
-        let strays = !run.has_strayed && !self.is_expected(&group.rules);
-        run.has_strayed |= strays;
+        let is_off_policy = !run.was_off_policy && !self.is_expected(&group.rules);
+        run.was_off_policy |= is_off_policy;
         let mut sum = Sum {
             entered: is_new.into(),
-            strayed: strays.into(),
+            off_policy: is_off_policy.into(),
             seen: Some((record.time, record.time)),
             ..Sum::default()
         };
         match &record.body {
             Body::Start { traffic, .. } => {
-                (sum.started, sum.listening) = (1, u64::from(*traffic == Some(false)));
+                (sum.started, sum.tracked) = (1, u64::from(*traffic == Some(false)));
             }
-            Body::Policy { traffic, .. } => sum.heard = u64::from(*traffic),
+            Body::Policy { traffic, .. } => sum.with_traffic = u64::from(*traffic),
             Body::End { .. } => sum.ended = 1,
             Body::Change { channel, action, cause, source, path, count } => {
                 if action == "masked" {
@@ -177,33 +157,6 @@ impl Sums {
             ..Rules::default()
         };
         Group { host: OTHERS.into(), user: OTHERS.into(), server: keep(server, is_verify), rules }
-    }
-}
-
-impl Sum {
-    pub(super) fn findings(&self) -> u64 {
-        self.masked.saturating_add(self.monitored)
-    }
-
-    /// Runs that saw no MCP message.
-    pub(super) fn silent(&self) -> u64 {
-        self.listening.saturating_sub(self.heard)
-    }
-
-    pub(super) fn add(&mut self, more: &Self) {
-        self.started += more.started;
-        self.ended += more.ended;
-        self.entered += more.entered;
-        self.strayed += more.strayed;
-        self.listening += more.listening;
-        self.heard += more.heard;
-        self.masked = self.masked.saturating_add(more.masked);
-        self.monitored = self.monitored.saturating_add(more.monitored);
-        self.other = self.other.saturating_add(more.other);
-        self.seen = match (self.seen, more.seen) {
-            (Some(ours), Some(theirs)) => Some((ours.0.min(theirs.0), ours.1.max(theirs.1))),
-            (ours, theirs) => ours.or(theirs),
-        };
     }
 }
 

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 
 use super::Report;
-use super::sums::{Breakdown, Group, Sum};
+use super::sum::Sum;
+use super::sums::{Breakdown, Group};
 use crate::table::{Cell, Table};
 
 /// Enough of a digest to tell policies apart, and to compare with what `check` prints.
@@ -30,7 +31,7 @@ impl Report {
     /// Who ran what, under which policy. Each table is cut to its first `limit` rows.
     pub(crate) fn coverage(&self, limit: usize) -> Vec<Table> {
         let sums = &self.sums;
-        let strays = sums.by(|it| {
+        let off_policy = sums.by(|it| {
             let [host, user, server] = it.place();
             let [name, digest] = it.policy();
             (!sums.is_expected(&it.rules)).then_some([host, user, server, name, digest])
@@ -49,7 +50,7 @@ impl Report {
 
         let counts = [self.found(), &[OTHER, RUNS, UNFINISHED]].concat();
         let mut tables = vec![
-            strays.table(
+            off_policy.table(
                 "Runs under another policy",
                 ["Host", "User", "Server", "Policy", "Digest"],
                 &[RUNS_UNDER, LAST],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::sums::Sum;
+use super::sum::Sum;
 
 /// More bars than this get too thin to point at.
 const MAX_BARS: i64 = 96;

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use mcp_hush_detect::{
-    Basis, Finding, Flow, Group, KnownValues, Origin, Scanner, Search, TextStream, resolve,
+    Basis, DetectorId, Finding, Flow, Group, KnownValues, Origin, Scanner, Search, TextStream,
+    resolve,
 };
 
 use super::files::Encoding;
@@ -16,7 +17,6 @@ const CHUNK_BYTES: usize = 128 << 10;
 const VALUE_BYTES: usize = 8 << 10;
 const NAME_BYTES: usize = 64;
 
-const PRIVATE_KEY: &str = "private_key";
 /// Part of the lines that open and close a private key.
 const KEY_FENCE: &[u8] = b"-----";
 
@@ -29,8 +29,8 @@ pub(super) struct Detection {
     detectors: Vec<String>,
 }
 
-/// One occurrence of a credential.
-pub(super) struct Sighting {
+/// A credential at one place.
+pub(super) struct Occurrence {
     pub(super) value: Vec<u8>,
     pub(super) detector: String,
     /// The variable or field that it stood under.
@@ -69,8 +69,8 @@ impl Hit<'_> {
 
 impl Detection {
     /// Takes the ledger's next credential, and looks for copies of its `sample` from now on.
-    pub(super) fn learn(&mut self, detector: &str, sample: Option<&Sighting>) {
-        if let Some(Sighting { value, finding, .. }) = sample {
+    pub(super) fn learn(&mut self, detector: &str, sample: Option<&Occurrence>) {
+        if let Some(Occurrence { value, finding, .. }) = sample {
             let (mut whole, index) = (*finding, self.detectors.len().to_string());
             (whole.start, whole.end) = (0, value.len());
             self.scanner.learn_finding(&mut self.known, value, &whole, Origin::Setting(&index));
@@ -79,7 +79,7 @@ impl Detection {
     }
 
     /// The secrets that a sidecar would learn from this server's settings and arguments.
-    pub(super) fn secrets_of(&self, server: &Server<'_>) -> Vec<Sighting> {
+    pub(super) fn secrets_of(&self, server: &Server<'_>) -> Vec<Occurrence> {
         let (mut known, mut texts) = (KnownValues::default(), Vec::new());
         let arguments: Vec<Vec<u8>> = server.words().into_iter().map(Into::into).collect();
         self.scanner.learn_arguments(&mut known, &arguments);
@@ -95,7 +95,7 @@ impl Detection {
             self.scanner.scan(text, &[&known], &mut findings);
             findings.retain(|finding| known.source(finding).is_some());
             resolve(&mut findings, |_| ());
-            secrets.extend(findings.iter().map(|finding| Sighting {
+            secrets.extend(findings.iter().map(|finding| Occurrence {
                 value: text[finding.range()].into(),
                 detector: self.detector(finding).into(),
                 name: known.source(finding).and_then(|name| self.harmless(name.as_bytes())),
@@ -108,27 +108,29 @@ impl Detection {
     }
 
     /// Calls `each` with every whole credential and its offset. `text` starts at `start`.
-    pub(super) fn sightings(
+    pub(super) fn occurrences(
         &self,
         text: impl Read,
         start: u64,
         encoding: Encoding,
-        mut each: impl FnMut(Sighting, u64),
+        mut each: impl FnMut(Occurrence, u64),
     ) -> io::Result<()> {
-        let mut open = None::<(Sighting, u64)>;
+        let mut open = None::<(Occurrence, u64)>;
         let read = self.hits(text, start, encoding, |hit| {
-            let (sighting, _) = match &mut open {
+            let (occurrence, _) = match &mut open {
                 Some(open) if hit.is_rest() || hit.is_next_line => open,
                 _ => {
-                    open.take().into_iter().for_each(|(sighting, offset)| each(sighting, offset));
-                    open.insert((self.sighting(hit), hit.offset))
+                    open.take()
+                        .into_iter()
+                        .for_each(|(occurrence, offset)| each(occurrence, offset));
+                    open.insert((self.occurrence(hit), hit.offset))
                 }
             };
-            let room = VALUE_BYTES - sighting.value.len();
-            sighting.value.extend(hit.text[hit.range.clone()].iter().take(room));
+            let room = VALUE_BYTES - occurrence.value.len();
+            occurrence.value.extend(hit.text[hit.range.clone()].iter().take(room));
             Ok(())
         });
-        open.into_iter().for_each(|(sighting, offset)| each(sighting, offset));
+        open.into_iter().for_each(|(occurrence, offset)| each(occurrence, offset));
         if read? {
             Ok(())
         } else {
@@ -137,13 +139,13 @@ impl Detection {
     }
 
     /// Without its value, which may go on in further hits.
-    fn sighting(&self, &Hit { text, finding, detector, .. }: &Hit<'_>) -> Sighting {
-        Sighting {
+    fn occurrence(&self, &Hit { text, finding, detector, .. }: &Hit<'_>) -> Occurrence {
+        Occurrence {
             value: Vec::new(),
             detector: detector.into(),
             name: finding.name().and_then(|name| self.harmless(&text[name])),
             // Keys share lines, which would then pass for copies of one another.
-            is_sure: detector != PRIVATE_KEY && finding.is_worth_learning(text),
+            is_sure: finding.detector != DetectorId::PRIVATE_KEY && finding.is_worth_learning(text),
             copy_of: self.index_of(finding),
             finding: *finding,
         }
@@ -178,10 +180,11 @@ impl Detection {
                     is_in_key = is_in_key && memchr::memmem::find(gap, KEY_FENCE).is_none();
                     let Some(finding) = finding else { break };
                     let (range, detector) = (finding.range(), self.detector(finding));
-                    let is_next_line = is_in_key && detector == PRIVATE_KEY;
+                    let is_key = finding.detector == DetectorId::PRIVATE_KEY;
+                    let is_next_line = is_in_key && is_key;
                     each(&Hit { offset, text, range, detector, is_next_line, finding })?;
                     offset += encoding.width(&text[finding.range()]);
-                    (passed, is_in_key) = (finding.end, detector == PRIVATE_KEY);
+                    (passed, is_in_key) = (finding.end, is_key);
                 }
             }
             if !has_more {
@@ -194,7 +197,8 @@ impl Detection {
     /// sidecar would mask only to be safe must not be overwritten for good.
     fn is_to_rotate(&self, text: &[u8], finding: &Finding) -> bool {
         let detector = &self.scanner.detectors()[finding.detector.index()];
-        let is_session = || detector.id == "session_id" && is_uuid(&text[finding.range()]);
+        let is_session =
+            || finding.detector == DetectorId::SESSION_ID && is_uuid(&text[finding.range()]);
         let is_signature =
             |name: Range<usize>| text[name].to_ascii_lowercase().ends_with(b"signature");
         detector.group == Group::Credentials

@@ -47,16 +47,16 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let paths = if args.paths.is_empty() { client_config::logs() } else { args.paths.clone() };
     let Listing { files, binaries, mut unreadable } = Listing::of(&paths);
     let (mut detection, mut ledger) = (Detection::default(), Mutex::new(Ledger::default()));
-    let mut failures = passes::read("gathering", &files, &detection, |sighting, position| {
-        ledger.lock().gather(sighting, position);
+    let mut failures = passes::read("gathering", &files, &detection, |occurrence, position| {
+        ledger.lock().gather(occurrence, position);
     });
     gather_from_clients(&detection, ledger.get_mut());
     if !ledger.get_mut().credentials.is_empty() {
         for credential in &ledger.get_mut().credentials {
             detection.learn(&credential.detector, credential.sample.as_ref());
         }
-        failures = passes::read("counting", &files, &detection, |sighting, (file, _)| {
-            ledger.lock().count(&sighting, file);
+        failures = passes::read("counting", &files, &detection, |occurrence, (file, _)| {
+            ledger.lock().count(&occurrence, file);
         });
     }
     let ledger = ledger.into_inner();
@@ -81,7 +81,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     }
     Ok(match (left, unreadable.len()) {
         (0, 0) => ExitCode::SUCCESS,
-        (0, _) => crate::UNUSABLE.into(),
+        (0, _) => crate::exit::UNUSABLE.into(),
         _ => ExitCode::FAILURE,
     })
 }

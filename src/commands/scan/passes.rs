@@ -9,7 +9,7 @@ use std::thread;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
-use super::detect::{Detection, Sighting};
+use super::detect::{Detection, Occurrence};
 use super::files::LogFile;
 use super::fix::Fixer;
 use super::ledger::Position;
@@ -24,7 +24,7 @@ pub(super) fn read(
     task: &'static str,
     files: &[LogFile],
     detection: &Detection,
-    each: impl Fn(Sighting, Position) + Sync,
+    each: impl Fn(Occurrence, Position) + Sync,
 ) -> Failures {
     let bar = input::progress_bar(task, files.iter().map(|file| file.length).sum());
     let parts = (0..).zip(files).flat_map(|(index, file)| file.parts().map(move |it| (index, it)));
@@ -39,12 +39,12 @@ fn read_part(
     part: &Range<u64>,
     detection: &Detection,
     bar: &ProgressBar,
-    mut each: impl FnMut(Sighting, u64),
+    mut each: impl FnMut(Occurrence, u64),
 ) -> io::Result<()> {
     let (text, start) = file.text(part, |bytes| bar.wrap_read(bytes))?;
-    detection.sightings(text, start, file.encoding, |sighting, offset| {
+    detection.occurrences(text, start, file.encoding, |occurrence, offset| {
         if part.contains(&offset) {
-            each(sighting, offset);
+            each(occurrence, offset);
         }
     })
 }
@@ -112,7 +112,7 @@ mod tests {
         for cut in 0..text.len() as u64 {
             let mut found = Vec::new();
             for part in [0..cut, cut..u64::MAX] {
-                let each = |it: Sighting, offset| found.push((it.value, offset));
+                let each = |it: Occurrence, offset| found.push((it.value, offset));
                 read_part(file, &part, &detection, &ProgressBar::hidden(), each).unwrap();
             }
             assert_eq!(found, [(b"Maple!Torch77".to_vec(), 17)]);

@@ -1,4 +1,4 @@
-//! The tool calls that the user allows, and the made-up secrets that ride on them.
+//! The tool calls that the user allows, and the made-up secrets that are added to them.
 
 use std::str::FromStr;
 
@@ -28,7 +28,7 @@ impl FromStr for Call {
 
 impl Call {
     /// The call again with secrets in it, and again oversized.
-    pub(super) fn with_bait(&self) -> [Self; 2] {
+    pub(super) fn variants(&self) -> [Self; 2] {
         // In parts, so that no secret scanner finds a token in the source.
         let token = ["gh", "p_", "made0Up4Verify7Kq2Xw", "9Rt5Lm3Zb8Nc6Hd1"].concat();
         let mut secrets = self.extended(&format!(" {token} ottoline.fenn@example.org"));

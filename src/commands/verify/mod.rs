@@ -19,7 +19,7 @@ use mcp_hush_tower::System;
 
 use crate::active_policy::choose;
 use crate::audit::VERIFY_NAME;
-use crate::sidecar;
+use crate::guard::launch;
 use calls::Call;
 use observed::Observer;
 
@@ -64,8 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         probe::probe(command, Observer::new(engine), &calls, timeout)
     };
 
-    let (_, bare) = sidecar::command(&args.server, &policy)?;
-    let bare = observe(bare)?;
+    let bare = observe(launch::command(&args.server, &policy)?)?;
     let mut wrapped = Command::new(std::env::current_exe()?);
     // Under the server's own name, the made-up secrets would count against it in an audit.
     wrapped.args(["--name", VERIFY_NAME]);

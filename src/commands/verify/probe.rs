@@ -4,13 +4,15 @@ use std::process::Command;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use mcp_hush_core::Level;
 use serde_json::{Value, json};
 
 use super::calls::Call;
 use super::observed::{Observed, Observer};
 use super::server::{Line, Server};
+use crate::guard::launch;
+use crate::guard::shutdown::GRACE;
 
 const INITIALIZE_REVISION: &str = "2025-11-25";
 /// Has no `initialize`: each request carries the revision and the log level.
@@ -21,8 +23,6 @@ pub(super) const FILTER_LEVELS: [Level; 2] = [Level::Warning, Level::Emergency];
 const METHOD_NOT_FOUND: i64 = -32601;
 /// Logs often trail the response that they belong to.
 const SETTLE: Duration = Duration::from_millis(200);
-/// What the official clients give a server between closing its input and stopping it.
-const GOODBYE: Duration = Duration::from_secs(2);
 
 struct Client {
     server: Server,
@@ -41,12 +41,12 @@ pub(super) fn probe(
     calls: &[Call],
     timeout: Duration,
 ) -> Result<Observed> {
-    let program = command.get_program().display().to_string();
-    let server = Server::start(command).with_context(|| format!("can't start {program}"))?;
+    let program = command.get_program().to_owned();
+    let server = Server::start(command).map_err(|it| anyhow!(launch::failure(&program, &it)))?;
     let level = Level::Debug.name();
     let mut client = Client { server, observer, timeout, last_id: 0, stateless: false, level };
 
-    let capabilities = client.introduce()?;
+    let capabilities = client.initialize()?;
     client.observer.seen.declares_logging = capabilities.get("logging").is_some();
     client.set_level(Level::Debug)?;
     for feature in ["tools", "resources", "prompts"] {
@@ -56,7 +56,7 @@ pub(super) fn probe(
     }
     client.call(calls)?;
     for call in calls {
-        client.call(&call.with_bait())?;
+        client.call(&call.variants())?;
     }
     client.listen(SETTLE);
     for level in FILTER_LEVELS {
@@ -69,13 +69,13 @@ pub(super) fn probe(
     let reply = client.ask_for_level("loudest")?;
     client.observer.seen.invalid_level_error = reply["error"]["code"].as_i64();
     client.server.close_input();
-    client.listen(GOODBYE);
+    client.listen(GRACE);
     Ok(client.observer.finish())
 }
 
 impl Client {
     /// Gives the server's capabilities.
-    fn introduce(&mut self) -> Result<Value> {
+    fn initialize(&mut self) -> Result<Value> {
         let me = json!({"name": "mcp-hush verify", "version": env!("CARGO_PKG_VERSION")});
         let params =
             json!({"protocolVersion": INITIALIZE_REVISION, "capabilities": {}, "clientInfo": me});

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::sidecar::platform;
+use crate::platform;
 
 /// The TypeScript client closes the connection at this length. The rest counts as further lines.
 const MAX_LINE_BYTES: u64 = 10 << 20;

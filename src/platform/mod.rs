@@ -20,7 +20,7 @@ pub(crate) enum Standard {
 }
 
 /// What a read from a [`Pipe`] brings.
-pub(crate) enum Arrival {
+pub(crate) enum Received {
     Bytes(usize),
     /// The deadline came, or the pipe was woken.
     Nothing,
@@ -28,7 +28,7 @@ pub(crate) enum Arrival {
 }
 
 /// What the system tells the sidecar.
-pub(crate) enum Notice {
+pub(crate) enum SystemEvent {
     Signal(i32),
     /// The server may have exited.
     ServerChanged,

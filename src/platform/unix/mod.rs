@@ -1,6 +1,6 @@
 //! Linux and macOS.
 
-pub(super) mod line;
+pub(super) mod channel;
 pub(super) mod process;
 pub(super) mod signals;
 pub(super) mod streams;

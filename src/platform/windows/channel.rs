@@ -1,4 +1,4 @@
-//! Both ends of the line between the sidecar and its watchdog.
+//! Both ends of the channel between the sidecar and its watchdog.
 
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::windows::process::CommandExt;
@@ -8,28 +8,28 @@ use winsafe::co::CREATE;
 
 use super::process;
 use super::tree::Process;
-use crate::sidecar::platform::Standard;
+use crate::platform::Standard;
 
 /// The sidecar's end.
-pub(crate) struct Line(PipeWriter);
+pub(crate) struct Channel(PipeWriter);
 
-impl Line {
+impl Channel {
     pub(crate) fn writer(&self) -> impl Write {
         &self.0
     }
 
     /// The console sends Ctrl+C to the server itself.
-    pub(crate) fn has_had(&mut self, _: &Child, _: i32) -> bool {
+    pub(crate) fn has_received(&mut self, _: &Child, _: i32) -> bool {
         true
     }
 }
 
-/// Starts the watchdog with its end of the line as standard input.
-pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Line)> {
+/// Starts the watchdog with its end of the channel as standard input.
+pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Channel)> {
     let (reader, writer) = io::pipe()?;
     // With no console, it gets no Ctrl+C and opens no window.
     let child = command.stdin(reader).creation_flags(CREATE::DETACHED_PROCESS.raw()).spawn()?;
-    Ok((child, Line(writer)))
+    Ok((child, Channel(writer)))
 }
 
 /// The watchdog's end. Kills the server when the sidecar is gone.

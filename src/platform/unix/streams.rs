@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 
-use crate::sidecar::platform::{Arrival, Standard};
+use crate::platform::{Received, Standard};
 
 pub(crate) type PipeEnd = OwnedFd;
 
@@ -109,7 +109,7 @@ impl Pipe {
         widen(self.data.as_fd());
     }
 
-    pub(crate) fn read(&mut self, buffer: &mut [u8], timeout: Option<Duration>) -> Arrival {
+    pub(crate) fn read(&mut self, buffer: &mut [u8], timeout: Option<Duration>) -> Received {
         let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
         let mut ends = [self.data.as_fd(), self.wakes.as_fd()]
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -119,9 +119,9 @@ impl Pipe {
             let _ = self.wakes.read(&mut [0; 256]);
         }
         match has_data.then(|| rustix::io::read(&self.data, buffer)) {
-            None | Some(Err(Errno::INTR)) => Arrival::Nothing,
-            Some(Ok(0) | Err(_)) => Arrival::End,
-            Some(Ok(count)) => Arrival::Bytes(count),
+            None | Some(Err(Errno::INTR)) => Received::Nothing,
+            Some(Ok(0) | Err(_)) => Received::End,
+            Some(Ok(count)) => Received::Bytes(count),
         }
     }
 }

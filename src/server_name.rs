@@ -3,10 +3,10 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::time::Instant;
 
-use mcp_hush_core::{Connection, Engine, Policy, Position, TextFilter};
-use mcp_hush_tower::System;
+use mcp_hush_tower::Hush;
+
+use crate::client_config::stem;
 
 /// Programs whose own name says nothing of the server, without a version at the end.
 const LAUNCHERS: [&str; 10] =
@@ -18,8 +18,8 @@ const PRELUDE: [&str; 10] =
 pub(crate) fn of(command: &[OsString]) -> String {
     let program = command.first().and_then(|program| Path::new(program).file_name());
     let program = program.unwrap_or_default().to_string_lossy();
-    let stem = program.trim_end_matches(".exe").trim_end_matches(".cmd");
-    let is_launcher = LAUNCHERS.contains(&stem.trim_end_matches(|c| matches!(c, '0'..='9' | '.')));
+    let stem = stem(&program).trim_end_matches(|c| matches!(c, '0'..='9' | '.'));
+    let is_launcher = LAUNCHERS.contains(&stem);
     let mut arguments = command.iter().skip(1).map(|argument| argument.to_string_lossy());
     let launched = arguments.find(|argument| !PRELUDE.contains(&&**argument));
     let launched = launched.as_deref().filter(|_| is_launcher).map(|word| {
@@ -36,11 +36,5 @@ fn is_harmless(name: &str) -> bool {
         return false;
     }
     // The default policy, because the one in force may be masking nothing.
-    let mut engine = Engine::new(Policy::default());
-    System.teach(&mut engine);
-    let (mut filter, mut masked) = (TextFilter::default(), Vec::new());
-    let (mut connection, now) = (Connection::new(Position::Capture), Instant::now());
-    filter.push(&engine, &mut connection, name.as_bytes(), now, &mut masked);
-    filter.finish(&engine, &mut connection, now, &mut masked);
-    masked == name.as_bytes()
+    Hush::default().mask(name) == name
 }

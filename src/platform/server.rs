@@ -43,10 +43,12 @@ impl Server {
         Ok(status.map(process::shell_status))
     }
 
-    /// Whether the server has had a signal too, as when it went to the whole process group.
+    /// Whether the server has received a signal too, as when it went to the whole process group.
     /// Ask as soon as the signal has arrived, and once for each.
-    pub(crate) fn has_had(&mut self, signal: i32) -> bool {
-        self.watchdog.as_mut().is_some_and(|watchdog| watchdog.line().has_had(&self.child, signal))
+    pub(crate) fn has_received(&mut self, signal: i32) -> bool {
+        self.watchdog
+            .as_mut()
+            .is_some_and(|watchdog| watchdog.channel().has_received(&self.child, signal))
     }
 
     pub(crate) fn signal(&mut self, signal: i32) {

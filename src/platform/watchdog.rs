@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitCode, Stdio};
 
 use super::Standard;
-use super::system::line::{self, Line};
+use super::system::channel::{self, Channel};
 
 /// The one argument of a watchdog.
 const FLAG: &str = "--be-watchdog";
@@ -16,24 +16,24 @@ const FLAG: &str = "--be-watchdog";
 /// The sidecar's hold on its watchdog. Dropping it leaves the server alone.
 pub(super) struct Watchdog {
     child: Child,
-    line: Line,
+    channel: Channel,
 }
 
 impl Watchdog {
     pub(super) fn start() -> io::Result<Self> {
         let mut command = Command::new(env::current_exe()?);
         command.arg(FLAG).stdout(Stdio::null()).stderr(Stdio::null());
-        let (child, line) = line::connect(command)?;
-        Ok(Self { child, line })
+        let (child, channel) = channel::connect(command)?;
+        Ok(Self { child, channel })
     }
 
     pub(super) fn watch(self, server: &Child) -> io::Result<Self> {
-        self.line.writer().write_all(&server.id().to_ne_bytes())?;
+        self.channel.writer().write_all(&server.id().to_ne_bytes())?;
         Ok(self)
     }
 
-    pub(super) fn line(&mut self) -> &mut Line {
-        &mut self.line
+    pub(super) fn channel(&mut self) -> &mut Channel {
+        &mut self.channel
     }
 }
 
@@ -54,5 +54,5 @@ pub(crate) fn serve_if_asked() -> Option<ExitCode> {
 fn serve() -> io::Result<()> {
     let mut server = [0; 4];
     Standard::Input.read_exact(&mut server)?;
-    line::serve(u32::from_ne_bytes(server))
+    channel::serve(u32::from_ne_bytes(server))
 }

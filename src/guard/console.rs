@@ -8,17 +8,19 @@ use mcp_hush_core::{Connection, Engine, TextFilter};
 use mcp_hush_tower::frames::Handle;
 use mcp_hush_tower::{Hush, Mode};
 
-use super::aside::Aside;
-use super::evidence::Evidence;
-use super::guard::Guard;
-use super::platform::{Arrival, Standard};
+use super::Guard;
+use super::recorders::Recorders;
 use super::source::Source;
+use super::stderr::QueuedStderr;
 use crate::export::MAX_BODY_BYTES;
+use crate::platform::{Received, Standard};
 
 /// What a pipe holds.
 const CHUNK_BYTES: usize = 64 * 1024;
 /// How long queued lines wait for the server to finish a line. A prompt is never finished.
 const LINE_PATIENCE: Duration = Duration::from_millis(500);
+/// With more of the queue taken than this, the next burst might not fit.
+const URGENT_LOAD: f32 = 0.25;
 
 /// Whose requests the text may quote.
 pub(crate) enum Secrets {
@@ -27,7 +29,7 @@ pub(crate) enum Secrets {
 }
 
 impl Secrets {
-    fn lend(&self, work: impl FnOnce(&Engine, &mut Connection)) {
+    fn with_connection(&self, work: impl FnOnce(&Engine, &mut Connection)) {
         match self {
             Self::OneClient(handle) => handle.with_connection(work),
             Self::AllClients(hush) => hush.with_all_clients(work),
@@ -38,7 +40,7 @@ impl Secrets {
 pub(crate) struct Console {
     server: Source,
     secrets: Secrets,
-    evidence: Evidence,
+    recorders: Recorders,
     filter: TextFilter,
     chunk: Vec<u8>,
     cleaned: Vec<u8>,
@@ -51,7 +53,7 @@ impl Console {
         Self {
             server,
             secrets,
-            evidence: guard.evidence.clone(),
+            recorders: guard.recorders.clone(),
             filter: TextFilter::throttled(),
             chunk: vec![0; CHUNK_BYTES],
             cleaned: Vec::new(),
@@ -60,54 +62,55 @@ impl Console {
     }
 
     /// Returns once the server's stdout has ended.
-    pub(crate) fn relay_stdout(mut self, aside: &Aside) -> anyhow::Result<()> {
-        let mut sink = Sink { stream: Standard::Output, aside, is_mid_line: false };
+    pub(crate) fn relay_stdout(mut self, stderr: &QueuedStderr) -> anyhow::Result<()> {
+        let mut sink = Sink { stream: Standard::Output, stderr, is_mid_line: false };
         while self.pass(None, &mut sink) {}
         Ok(())
     }
 
-    /// Returns once the server's stderr has ended, and `aside` is closed and written.
-    pub(crate) fn relay_stderr(mut self, aside: &Aside) -> anyhow::Result<()> {
-        let mut sink = Sink { stream: Standard::Error, aside, is_mid_line: false };
+    /// Returns once the server's stderr has ended, and the queue is closed and written.
+    pub(crate) fn relay_stderr(mut self, stderr: &QueuedStderr) -> anyhow::Result<()> {
+        let mut sink = Sink { stream: Standard::Error, stderr, is_mid_line: false };
         let mut due = None;
         while self.pass(due, &mut sink) {
-            if aside.is_empty() {
+            let load = stderr.queue.load();
+            if load == 0.0 {
                 continue;
             }
             let now = Instant::now();
             let is_due = *due.get_or_insert(now + LINE_PATIENCE) <= now;
-            if !sink.is_mid_line || is_due || aside.is_filling() {
-                sink.insert(&aside.take());
+            if !sink.is_mid_line || is_due || load > URGENT_LOAD {
+                sink.insert(&stderr.queue.take());
                 due = None;
             }
         }
-        sink.drain_aside();
+        sink.drain_queue();
         Ok(())
     }
 
     /// Cleans and writes what one read brings. Returns `false` at the end of the stream.
     fn pass(&mut self, due: Option<Instant>, sink: &mut Sink<'_>) -> bool {
-        let Self { server, secrets, evidence, filter, chunk, cleaned, unexported } = self;
-        let arrival = server.read(chunk, filter.deadline().into_iter().chain(due).min());
-        secrets.lend(|engine, connection| {
+        let Self { server, secrets, recorders, filter, chunk, cleaned, unexported } = self;
+        let received = server.read(chunk, filter.deadline().into_iter().chain(due).min());
+        secrets.with_connection(|engine, connection| {
             let now = Instant::now();
-            match arrival {
-                Arrival::Bytes(count) => {
+            match received {
+                Received::Bytes(count) => {
                     filter.push(engine, connection, &chunk[..count], now, cleaned)
                 }
-                Arrival::Nothing => filter.tick(engine, connection, now, cleaned),
-                Arrival::End => filter.finish(engine, connection, now, cleaned),
+                Received::Nothing => filter.tick(engine, connection, now, cleaned),
+                Received::End => filter.finish(engine, connection, now, cleaned),
             }
             match engine.policy().mode() {
-                _ if !engine.policy().masks_stderr() || !evidence.exports_logs() => {}
+                _ if !engine.policy().masks_stderr() || !recorders.exports_logs() => {}
                 Mode::Enforce => unexported.extend_from_slice(cleaned),
                 Mode::Monitor => unexported.append(&mut filter.take_unsent()),
             }
         });
-        let has_ended = matches!(arrival, Arrival::End);
+        let has_ended = matches!(received, Received::End);
         let lines = memchr::memrchr(b'\n', unexported).map_or(0, |last| last + 1);
         let takes_rest = has_ended || unexported.len() - lines >= MAX_BODY_BYTES;
-        evidence.console(
+        recorders.console(
             unexported.drain(..if takes_rest { unexported.len() } else { lines }).as_slice(),
         );
         sink.write(cleaned);
@@ -117,14 +120,14 @@ impl Console {
 }
 
 /// Writes the queued lines when there is no server whose stderr they could join.
-pub(crate) fn relay_aside(aside: &Aside) -> anyhow::Result<()> {
-    Sink { stream: Standard::Error, aside, is_mid_line: false }.drain_aside();
+pub(crate) fn relay_queue(stderr: &QueuedStderr) -> anyhow::Result<()> {
+    Sink { stream: Standard::Error, stderr, is_mid_line: false }.drain_queue();
     Ok(())
 }
 
 struct Sink<'a> {
     stream: Standard,
-    aside: &'a Aside,
+    stderr: &'a QueuedStderr,
     is_mid_line: bool,
 }
 
@@ -133,7 +136,7 @@ impl Sink<'_> {
         for part in text.chunks(CHUNK_BYTES) {
             // A closed stream is no reason to stop the server, so its text is read and let go.
             let _ = self.stream.write_all(part);
-            self.aside.note_write();
+            self.stderr.note_write();
             self.is_mid_line = !part.ends_with(b"\n");
         }
     }
@@ -145,8 +148,8 @@ impl Sink<'_> {
         self.write(lines);
     }
 
-    fn drain_aside(&mut self) {
-        while let Some(lines) = self.aside.wait() {
+    fn drain_queue(&mut self) {
+        while let Some(lines) = self.stderr.queue.wait() {
             self.insert(&lines);
         }
     }

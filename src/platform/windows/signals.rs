@@ -7,7 +7,7 @@ use std::{io, thread};
 
 use signal_hook::consts::SIGINT;
 
-use crate::sidecar::platform::Notice;
+use crate::platform::SystemEvent;
 
 /// No signal tells of a child's exit, so the supervisor is asked to look this often.
 const EXIT_POLL: Duration = Duration::from_millis(50);
@@ -17,15 +17,15 @@ pub(crate) fn is_ending(_: i32) -> bool {
     true
 }
 
-pub(crate) fn watch_signals(tell: impl Fn(Notice) + Send + 'static) -> io::Result<()> {
+pub(crate) fn watch_signals(tell: impl Fn(SystemEvent) + Send + 'static) -> io::Result<()> {
     let is_interrupted = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGINT, is_interrupted.clone())?;
     let watch = move || {
         loop {
             if is_interrupted.swap(false, Ordering::Relaxed) {
-                tell(Notice::Signal(SIGINT));
+                tell(SystemEvent::Signal(SIGINT));
             }
-            tell(Notice::ServerChanged);
+            tell(SystemEvent::ServerChanged);
             thread::sleep(EXIT_POLL);
         }
     };

@@ -1,4 +1,4 @@
-//! Both ends of the line between the sidecar and its watchdog.
+//! Both ends of the channel between the sidecar and its watchdog.
 //!
 //! The server stays in the client's process group, so that it can use the terminal and dies with
 //! the group. A signal to the group therefore reaches it directly, and must not be passed on. The
@@ -26,22 +26,22 @@ use super::signals::FORWARDED;
 /// Not the program's own name, or `pkill mcp-hush` would look like a signal to the group.
 const NAME: &std::ffi::CStr = c"hush-watchdog";
 /// The members of a group or a service get a signal one after the other, within this time.
-const SPREAD: Duration = Duration::from_millis(10);
+const DELIVERY_TIME: Duration = Duration::from_millis(10);
 /// A signal this soon after the same one to the group is a copy that a launcher has passed on.
-const COPY: Duration = Duration::from_millis(100);
+const COPY_TIME: Duration = Duration::from_millis(100);
 /// How long an answer is waited for, and how long a signal waits for its question.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The sidecar's end.
-pub(crate) struct Line {
+pub(crate) struct Channel {
     socket: UnixStream,
     /// Questions whose answers haven't been read. More than one only after a timeout.
     unanswered: usize,
     last_to_group: Option<(i32, Instant)>,
 }
 
-/// Starts the watchdog with its end of the line as standard input.
-pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Line)> {
+/// Starts the watchdog with its end of the channel as standard input.
+pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Channel)> {
     let (socket, other_end) = UnixStream::pair()?;
     socket.set_read_timeout(Some(PATIENCE))?;
     command.arg0(&*NAME.to_string_lossy()).stdin(OwnedFd::from(other_end));
@@ -49,23 +49,23 @@ pub(crate) fn connect(mut command: Command) -> io::Result<(Child, Line)> {
     let mask = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
     let child = command.spawn();
     mask.thread_set_mask()?;
-    Ok((child?, Line { socket, unanswered: 0, last_to_group: None }))
+    Ok((child?, Channel { socket, unanswered: 0, last_to_group: None }))
 }
 
-impl Line {
+impl Channel {
     pub(crate) fn writer(&self) -> impl Write {
         &self.socket
     }
 
-    /// Whether the server too has had a signal that the sidecar has just had.
-    pub(crate) fn has_had(&mut self, server: &Child, signal: i32) -> bool {
+    /// Whether the server has also received a signal that the sidecar just did.
+    pub(crate) fn has_received(&mut self, server: &Child, signal: i32) -> bool {
         self.went_to_group(signal) && process::is_in_our_group(server)
     }
 
     fn went_to_group(&mut self, signal: i32) -> bool {
         let is_copy =
-            self.last_to_group.is_some_and(|(last, at)| last == signal && at.elapsed() < COPY);
-        thread::sleep(SPREAD);
+            self.last_to_group.is_some_and(|(last, at)| last == signal && at.elapsed() < COPY_TIME);
+        thread::sleep(DELIVERY_TIME);
         // In doubt it is passed on: twice is better than never.
         let was_seen = self.ask(signal).unwrap_or(false);
         if was_seen {
@@ -96,7 +96,7 @@ pub(crate) fn serve(server: u32) -> io::Result<()> {
     handled?.thread_unblock()?;
     let (mut arrivals, mut question) = (HashMap::new(), [0]);
     loop {
-        // A signal interrupts the wait. With one thread, its handler has run by the next line.
+        // A signal interrupts the wait. With one thread, its handler has run by the next channel.
         let is_asked = poll(&mut [PollFd::new(&socket, PollFlags::IN)], None).is_ok();
         arrivals.extend(signals.pending().map(|signal| (signal, Instant::now())));
         if is_asked {

@@ -1,6 +1,6 @@
 //! Windows.
 
-pub(super) mod line;
+pub(super) mod channel;
 pub(super) mod process;
 pub(super) mod signals;
 pub(super) mod streams;

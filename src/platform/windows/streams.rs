@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use crate::sidecar::platform::{Arrival, Standard};
+use crate::platform::{Received, Standard};
 use crate::terminal;
 
 /// No more than the relays' buffers hold.
@@ -94,14 +94,14 @@ impl Pipe {
 
     pub(crate) fn widen(&self) {}
 
-    pub(crate) fn read(&mut self, buffer: &mut [u8], timeout: Option<Duration>) -> Arrival {
+    pub(crate) fn read(&mut self, buffer: &mut [u8], timeout: Option<Duration>) -> Received {
         match self.0.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
             Ok(Some(chunk)) if !chunk.is_empty() => {
                 buffer[..chunk.len()].copy_from_slice(&chunk);
-                Arrival::Bytes(chunk.len())
+                Received::Bytes(chunk.len())
             }
-            Ok(None) | Err(RecvTimeoutError::Timeout) => Arrival::Nothing,
-            Ok(Some(_)) | Err(RecvTimeoutError::Disconnected) => Arrival::End,
+            Ok(None) | Err(RecvTimeoutError::Timeout) => Received::Nothing,
+            Ok(Some(_)) | Err(RecvTimeoutError::Disconnected) => Received::End,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{io, thread};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-use crate::sidecar::platform::Notice;
+use crate::platform::SystemEvent;
 
 pub(super) const FORWARDED: [i32; 6] = [SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2];
 
@@ -15,10 +15,10 @@ pub(crate) fn is_ending(signal: i32) -> bool {
 }
 
 /// Call it once the server runs, so that the server inherits ignored signals, as under `nohup`.
-pub(crate) fn watch_signals(tell: impl Fn(Notice) + Send + 'static) -> io::Result<()> {
+pub(crate) fn watch_signals(tell: impl Fn(SystemEvent) + Send + 'static) -> io::Result<()> {
     let mut signals = Signals::new(FORWARDED.into_iter().chain([SIGCHLD]))?;
-    let notice = |signal: i32| {
-        if signal == SIGCHLD { Notice::ServerChanged } else { Notice::Signal(signal) }
+    let event = |signal: i32| {
+        if signal == SIGCHLD { SystemEvent::ServerChanged } else { SystemEvent::Signal(signal) }
     };
-    thread::Builder::new().spawn(move || signals.forever().map(notice).for_each(tell)).map(drop)
+    thread::Builder::new().spawn(move || signals.forever().map(event).for_each(tell)).map(drop)
 }
