@@ -17,7 +17,7 @@ type LogListener = Box<dyn Fn(&CleanedLog<'_>) + Send + Sync>;
 const ADDED_SECRETS: usize = 4096;
 
 /// A number that nothing else in the process has, to tell when cached judgements are out of date.
-pub(crate) fn fresh_stamp() -> u64 {
+fn fresh_stamp() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -26,7 +26,7 @@ pub(crate) fn fresh_stamp() -> u64 {
 pub struct Engine {
     pub(crate) policy: Policy,
     pub(crate) known: KnownValues,
-    /// Changes whenever the same text could get other findings.
+    /// Changes with the policy.
     pub(crate) stamp: u64,
     /// Kept here, since over HTTP every response is a stream of its own.
     pub(crate) hints_given: AtomicU8,
@@ -59,13 +59,11 @@ impl Engine {
 
     /// Masks `value` from now on. Returns `false` if it is too short or too common to look for.
     pub fn learn(&mut self, value: &[u8]) -> bool {
-        self.stamp = fresh_stamp();
         self.known.learn(value)
     }
 
     /// Learns the secrets in an environment variable.
     pub fn learn_variable(&mut self, name: &str, value: &[u8]) {
-        self.stamp = fresh_stamp();
         let masking = &self.policy.masking;
         if masking.secret_env.iter().any(|glob| glob.matches(&name.to_uppercase())) {
             self.known.learn_from(value, Origin::Setting(name));
@@ -75,7 +73,6 @@ impl Engine {
 
     /// Learns the secrets on a command line.
     pub fn learn_arguments(&mut self, arguments: &[Vec<u8>]) {
-        self.stamp = fresh_stamp();
         self.policy.masking.scanner.learn_arguments(&mut self.known, arguments);
     }
 
@@ -87,7 +84,6 @@ impl Engine {
         arguments: &[Vec<u8>],
         read: impl Fn(&Path) -> Option<Vec<u8>>,
     ) {
-        self.stamp = fresh_stamp();
         let masking = &self.policy.masking;
         let variables = variables.iter().map(|(name, value)| (&name[..], &value[..]));
         let named =

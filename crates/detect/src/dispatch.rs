@@ -5,17 +5,20 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use crate::anchor::{self, Anchors, Prefixes};
+use crate::anchor::prefixes::Prefixes;
+use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
 use crate::judge::names::Names;
-use crate::known::values::KnownValues;
+use crate::known::values::{self, KnownValues};
 use crate::shapes;
-use crate::syntax::reader::Reader;
+use crate::syntax::reader::{Lines, Reader};
 use crate::syntax::{SYNTAXES, dump, margin, pairs, verbs, wrapped};
 use crate::text::alphabet::INNER;
-use crate::text::bytes::{before, line_start, run_end, run_start};
+use crate::text::bytes::{before, line_end, line_start, run_end, run_start};
 use crate::text::cursor::{Budget, Line};
 use crate::text::escapes;
+use crate::text::mix::Mix;
+use crate::text::vector::WINDOW;
 use crate::view::escaped;
 
 /// How far from an escape of a URL or of HTML a name may stand and still be read with it.
@@ -58,12 +61,6 @@ impl Rules {
             Prefixes::new(shapes.chain(fixed).chain(names.triggers().map(|it| (it, Tag::Name))));
         Self { reads_every_name: names.lacks_triggers(), names, prefixes, level: Level::new() }
     }
-
-    /// Whether no built-in rule could match in `text`, as holds for many strings of a structured log.
-    #[inline]
-    pub(crate) fn pass_over(&self, text: &[u8]) -> bool {
-        anchor::is_plain(self.level, text, &self.prefixes)
-    }
 }
 
 /// The rules at work on one text.
@@ -75,6 +72,7 @@ pub(crate) struct Dispatch<'a, 'r> {
     /// Where the stretch starts that the vector pass is reading.
     base: usize,
     after_newline: usize,
+    breaks: Breaks,
     /// The latest anchor, and its line.
     anchor: usize,
     line: Line<'a>,
@@ -82,6 +80,34 @@ pub(crate) struct Dispatch<'a, 'r> {
     read: Progress,
     /// The stretch that holds the latest escapes of URLs or of HTML.
     web: Option<Range<usize>>,
+}
+
+/// The line breaks that the vector pass has seen, so that few lines have to be searched for.
+struct Breaks {
+    /// The start of the current window, and a bit for each break in it that no earlier one had.
+    window: usize,
+    bits: u64,
+    /// The start of the line after the latest break of the earlier windows, and of all.
+    before_window: usize,
+    latest: usize,
+}
+
+impl Breaks {
+    /// The line of `text` that holds `at`, which is in the window or in a run that reaches into it.
+    fn line(&self, text: &[u8], at: usize) -> Range<usize> {
+        let bit = at.saturating_sub(self.window);
+        if bit >= WINDOW || at < self.before_window {
+            return line_start(text, at)..line_end(text, at);
+        }
+        let start = match (self.bits & ((1 << bit) - 1)).checked_ilog2() {
+            Some(before) => self.window + before as usize + 1,
+            None => self.before_window,
+        };
+        match self.bits >> bit {
+            0 => start..line_end(text, at),
+            after => start..self.window + bit + after.trailing_zeros() as usize,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -112,6 +138,7 @@ impl<'a, 'r> Dispatch<'a, 'r> {
             reader,
             base: 0,
             after_newline: start,
+            breaks: Breaks { window: start, bits: 0, before_window: start, latest: start },
             line,
             anchor: 0,
             read: Progress::default(),
@@ -126,6 +153,8 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.base = range.start;
         anchor::find(*level, &text[range.clone()], prefixes, self);
         if self.rules.reads_every_name {
+            // The windows are past, so each line is searched for.
+            self.breaks.before_window = usize::MAX;
             for at in memchr::memchr2_iter(b':', b'=', &text[range.clone()]) {
                 self.operator(range.start + at, true);
             }
@@ -140,7 +169,8 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.check_budget();
         // Anchors of different kinds come a little out of order.
         if at >= self.line.end() || at < self.line.start {
-            self.line = self.reader.line(line_start(self.reader.text, at));
+            let line = self.breaks.line(self.reader.text, at);
+            self.line = Line::rest(&self.reader.text[..line.end], line.start, self.budget);
             self.budget.allow(self.line);
         }
         self.anchor = at;
@@ -152,7 +182,7 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     fn check_budget(&mut self) {
         if self.budget.is_spent() && self.read.given_up.end != self.line.end() {
             // The rule may have looked back, and another may yet come from the window before.
-            let start = self.anchor.saturating_sub(2 * anchor::WINDOW).max(self.line.start);
+            let start = self.anchor.saturating_sub(2 * WINDOW).max(self.line.start);
             self.reader.mask_if_spent(self.line, start);
             self.read.given_up = start..self.line.end();
         }
@@ -167,6 +197,9 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     ) -> Option<(T, usize)> {
         let (line, first) = (self.line_at(at)?, self.reader.out.len());
         let result = run(line.bytes(), line.start, self.reader.out);
+        if self.reader.out.len() == first {
+            return Some((result, 0));
+        }
         let found = &mut self.reader.out[first..];
         Finding::shift(found, line.start);
         self.budget.charge(found.iter().map(|found| found.range().len()).sum());
@@ -185,11 +218,14 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     /// Notes the escape of a URL or of HTML at `at`, if there is one.
     fn web_escape(&mut self, at: usize) {
         let Some(escape) = escapes::web(self.reader.text, at) else { return };
+        let (text, are_separate) = (self.reader.text, self.reader.lines == Lines::Separate);
+        let is_near = |web: &Range<usize>| {
+            let between = text.get(web.end..at).unwrap_or_default();
+            (between.len() <= 2 * ESCAPE_REACH || !between.contains(&b' '))
+                && !(are_separate && between.contains(&b'\n'))
+        };
         match &mut self.web {
-            Some(web)
-                if at <= web.end + 2 * ESCAPE_REACH
-                    || !self.reader.text[web.end..at].contains(&b' ') =>
-            {
+            Some(web) if is_near(web) => {
                 *web = web.start.min(at)..web.end.max(escape.end);
             }
             _ => {
@@ -215,41 +251,83 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.reader.views.push(escaped::web(text, start..end));
     }
 
+    /// Reads the end of the line before the newline at `at`.
+    #[inline(always)]
     fn newline(&mut self, at: usize) {
         let text = self.reader.text;
         let end = at - usize::from(text[..at].ends_with(b"\r"));
-        let start = std::mem::replace(&mut self.after_newline, at + 1);
-        find_at_edges(self.known, &text[..end], start.min(end), self.reader.out);
-        if wrapped::may_go_on(text, at) {
-            let line = self.reader.line(line_start(text, end));
-            self.budget.apart(|| wrapped::read(self.reader, line));
+        let start = std::mem::replace(&mut self.after_newline, at + 1).min(end);
+        self.find_at_edges(start..end);
+        if self.reader.lines == Lines::Running && wrapped::may_go_on(text, at) {
+            self.read_wrapped(end);
         }
+    }
+
+    #[inline(never)]
+    fn read_wrapped(&mut self, end: usize) {
+        let text = self.reader.text;
+        let line = Line::rest(&text[..end], self.breaks.line(text, end).start, self.budget);
+        self.budget.apart(|| wrapped::read(self.reader, line));
     }
 
     /// Reads the end of the last line, which no newline announces.
     #[inline]
-    pub(crate) fn finish(self) {
-        find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
+    pub(crate) fn finish(mut self) {
+        if self.after_newline < self.reader.text.len() {
+            self.find_at_edges(self.after_newline..self.reader.text.len());
+        }
     }
-}
 
-/// Appends the pieces of known values at either end of the line `text[start..]`.
-#[inline]
-pub(crate) fn find_at_edges(
-    known: &[&KnownValues],
-    text: &[u8],
-    start: usize,
-    out: &mut Vec<Finding>,
-) {
-    if !known.is_empty() {
-        let budget = Budget::default();
-        let line = Line::rest(text, start, &budget);
-        let (start, end) = (margin::words_start(line), margin::words_end(line));
-        known.iter().for_each(|known| known.find_at_edges(text, start, end, out));
+    /// Finds the pieces of known values at either end of a line.
+    #[inline(always)]
+    fn find_at_edges(&mut self, line: Range<usize>) {
+        let text = &self.reader.text[..line.end];
+        let words = margin::words(text, line.start);
+        values::find_at_edges(self.known, text, words, self.reader.out);
+    }
+
+    #[inline(never)]
+    fn read_long_word(&mut self, Range { start, end }: Range<usize>, mix: Mix) {
+        // A word inside a vendor's token has nothing to add.
+        let (floor, latest) = (self.read.mark, self.reader.out.last());
+        let is_inside =
+            |found: &Finding| found.is_credential() && found.start <= start && end <= found.end;
+        if end > floor || !latest.is_some_and(is_inside) {
+            let next = self.shape(start, |line, base, out| {
+                let word = start - base..end - base;
+                base + shapes::in_long_word(line, word, mix, floor.saturating_sub(base), out)
+            });
+            self.read.mark = next.map_or(floor, |next| next.0);
+        }
+    }
+
+    #[inline(never)]
+    fn read_number(&mut self, Range { start, end }: Range<usize>) {
+        let read =
+            |line: &[u8], base, out: &mut _| shapes::in_number(line, start - base..end - base, out);
+        if self.shape(start, read).is_some() {
+            dump::decimal(self.reader, self.line, start..end);
+        }
     }
 }
 
 impl Anchors for Dispatch<'_, '_> {
+    #[inline(always)]
+    fn window(&mut self, base: usize, line_breaks: u64) {
+        let latest = self.breaks.latest;
+        self.breaks =
+            Breaks { window: self.base + base, bits: line_breaks, before_window: latest, latest };
+    }
+
+    #[inline(always)]
+    fn line_break(&mut self, at: usize) {
+        let at = self.base + at;
+        self.breaks.latest = at + 1;
+        if self.reader.text[at] == b'\n' {
+            self.newline(at);
+        }
+    }
+
     #[inline(never)]
     fn word(&mut self, at: usize) {
         let (at, text, covered) = (self.base + at, self.reader.text, self.read.shape);
@@ -287,7 +365,6 @@ impl Anchors for Dispatch<'_, '_> {
     fn sign(&mut self, at: usize) {
         let at = self.base + at;
         match self.reader.text[at] {
-            b'\n' => self.newline(at),
             b'%' => self.web_escape(at),
             b'@' if at >= self.read.sign => {
                 let floor = self.read.sign;
@@ -310,6 +387,7 @@ impl Anchors for Dispatch<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn second_capital(&mut self, at: usize) {
         let at = self.base + at;
         if at >= self.read.person {
@@ -319,33 +397,19 @@ impl Anchors for Dispatch<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn long_word(&mut self, word: Range<usize>) {
-        let (start, end, floor) = (self.base + word.start, self.base + word.end, self.read.mark);
-        // A word inside a vendor's token has nothing to add.
-        if end > floor
-            || !self.reader.out.last().is_some_and(|found| {
-                found.is_credential() && found.start <= start && end <= found.end
-            })
-        {
-            let next = self.shape(start, |line, base, out| {
-                base + shapes::in_long_word(
-                    line,
-                    start - base..end - base,
-                    floor.saturating_sub(base),
-                    out,
-                )
-            });
-            self.read.mark = next.map_or(floor, |next| next.0);
+        let word = self.base + word.start..self.base + word.end;
+        if let Some(mix) = shapes::telling_word(&self.reader.text[word.clone()]) {
+            self.read_long_word(word, mix);
         }
     }
 
+    #[inline(always)]
     fn number(&mut self, number: Range<usize>) {
-        let (start, end) = (self.base + number.start, self.base + number.end);
-        if self
-            .shape(start, |line, base, out| shapes::in_number(line, start - base..end - base, out))
-            .is_some()
-        {
-            dump::decimal(self.reader, self.line, start..end);
+        let number = self.base + number.start..self.base + number.end;
+        if shapes::is_telling_number(self.reader.text, number.clone()) {
+            self.read_number(number);
         }
     }
 

@@ -148,6 +148,15 @@ impl Finding {
         }
     }
 
+    /// The same finding, in the part of its text that starts at `start`.
+    pub(crate) fn shifted_back(self, start: usize) -> Self {
+        Self {
+            start: self.start.saturating_sub(start),
+            end: self.end.saturating_sub(start),
+            ..self
+        }
+    }
+
     /// Keeps, of the findings from index `first` on, those that `keep` accepts.
     pub(crate) fn retain(out: &mut Vec<Self>, first: usize, mut keep: impl FnMut(&Self) -> bool) {
         out.extract_if(first.., |finding| !keep(finding)).for_each(drop);

@@ -15,6 +15,7 @@
 
 mod allowlist;
 mod anchor;
+mod batch;
 mod custom;
 mod dispatch;
 mod finding;
@@ -34,6 +35,7 @@ mod text;
 mod tidy;
 mod view;
 
+pub use batch::{Batch, Scanned};
 pub use custom::{CustomRule, PatternError, RuleError, RuleFault, pattern};
 pub use finding::{Basis, Finding};
 pub use judge::name::Name;
@@ -45,7 +47,7 @@ pub use learn::{FileKind, options};
 pub use pass::Context;
 pub use registry::{Detector, DetectorId, Group};
 pub use resolve::resolve;
-pub use scanner::{Additions, Scanner, ValueKind};
+pub use scanner::{Additions, Scalar, Scanner, Sequence, ValueKind};
 pub use search::{Copies, Search};
 pub use stream::{Flow, Piece, TextStream};
 pub use text::markers::{MASK_OPENING, OMITTED};

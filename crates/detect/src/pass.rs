@@ -3,12 +3,13 @@
 use std::fmt;
 
 use crate::custom::CustomRules;
-use crate::dispatch::{Dispatch, Rules, find_at_edges};
+use crate::dispatch::{Dispatch, Rules};
 use crate::finding::{Basis, Finding};
+use crate::known::values;
 use crate::registry::DetectorId;
 use crate::search::{Copies, Search};
 use crate::syntax::commands::Command;
-use crate::syntax::reader::{Mark, Reader, Suspended};
+use crate::syntax::reader::{Lines, Mark, Reader, Suspended};
 use crate::syntax::{folded, private_key};
 use crate::text::bytes::{line_start, next_line};
 use crate::text::cursor::Budget;
@@ -32,6 +33,14 @@ pub struct Context {
     pub(crate) command: Option<Command>,
     /// Where an echo starts that may go on, and how many more bytes it is known to have.
     echo: Option<(Mark, usize)>,
+}
+
+impl Context {
+    /// Whether the texts so far could change what is found in the next.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        !self.suspended.forms.is_empty() || self.echo.is_some()
+    }
 }
 
 impl fmt::Debug for Context {
@@ -58,40 +67,13 @@ pub(crate) struct Pass<'a> {
     pub(crate) budget: &'a Budget,
     /// How many copies deep the text is.
     pub(crate) depth: usize,
-    /// Whether it is put together from several lines already.
-    pub(crate) is_joined: bool,
+    pub(crate) lines: Lines,
 }
 
 impl Pass<'_> {
     /// Appends the findings of `part`. Returns from where on a later part may add to them.
     #[inline]
     pub(crate) fn read(
-        self,
-        context: &mut Context,
-        part: Part<'_>,
-        out: &mut Vec<Finding>,
-    ) -> Option<usize> {
-        let first = out.len();
-        if context.suspended.forms.is_empty() && context.echo.is_none() && self.is_plain(part) {
-            self.find_values(part.text, 0, out);
-            find_at_edges(self.search.known, part.text, 0, out);
-            if out.len() == first {
-                return None;
-            }
-            out.truncate(first);
-        }
-        self.read_in_full(context, part, out)
-    }
-
-    /// Whether only a known value or a pattern of the user's could be in `part`.
-    #[inline]
-    fn is_plain(self, part: Part<'_>) -> bool {
-        let may_be_echo = self.search.copies.is_some_and(|it| part.text.len() >= it.large);
-        part.start == 0 && !part.may_wait && !may_be_echo && self.rules.pass_over(part.text)
-    }
-
-    #[inline(never)]
-    fn read_in_full(
         self,
         context: &mut Context,
         part: Part<'_>,
@@ -120,8 +102,9 @@ impl Pass<'_> {
         held.map(|at| if at < shown.text.len() { shown.source(at).start } else { part.text.len() })
     }
 
-    #[inline]
-    fn read_plain(
+    /// Like [`read`](Self::read), for a part with no colours.
+    #[inline(never)]
+    pub(crate) fn read_plain(
         self,
         context: &mut Context,
         part: Part<'_>,
@@ -131,15 +114,15 @@ impl Pass<'_> {
         let (Part { text, start, .. }, first) = (part, out.len());
         let large = self.search.copies.map(|copies| copies.large);
         let mut reader = Reader::new(text, &self.rules.names, large, self.budget, out);
-        reader.is_joined = self.is_joined;
+        reader.lines = self.lines;
         reader.resume(&mut context.suspended, start);
         let escaped = if has_escapes { self.escaped(&reader, start) } else { Vec::new() };
         self.run_rules(&mut reader, start, &escaped, first);
         self.find_values(text, start, reader.out);
-        let echo = self
-            .search
-            .copies
-            .and_then(|copies| find_echoes(copies, &mut context.echo, &mut reader, start));
+        let copies =
+            self.search.copies.filter(|copies| !copies.echoes.is_empty() || context.echo.is_some());
+        let echo = copies
+            .and_then(|copies| self.find_echoes(copies, &mut context.echo, &mut reader, start));
         reader.pause(!part.may_wait);
         while let Some(view) = reader.views.pop() {
             self.read_view(&view, reader.out);
@@ -213,13 +196,43 @@ impl Pass<'_> {
     #[inline]
     fn find_values(self, text: &[u8], start: usize, out: &mut Vec<Finding>) {
         let first = out.len();
-        self.search.known.iter().for_each(|known| known.find(&text[start..], out));
+        values::find(self.search.known, &text[start..], out);
         Finding::shift(&mut out[first..], start);
         if let Some(custom) = self.custom {
-            let (first, from) = (out.len(), line_start(text, start.saturating_sub(PATTERN_REACH)));
-            custom.find(&text[from..], out);
-            Finding::shift(&mut out[first..], from);
-            Finding::retain(out, first, |found| found.end > start);
+            self.find_patterns(custom, text, start, out);
+        }
+    }
+
+    #[inline(never)]
+    fn find_patterns(
+        self,
+        custom: &CustomRules,
+        text: &[u8],
+        start: usize,
+        out: &mut Vec<Finding>,
+    ) {
+        let (first, from) = (out.len(), line_start(text, start.saturating_sub(PATTERN_REACH)));
+        self.in_each_text(&text[from..], out, |text, out| custom.find(text, out));
+        Finding::shift(&mut out[first..], from);
+        Finding::retain(out, first, |found| found.end > start);
+    }
+
+    /// Runs `find`, which knows nothing of lines, on all of `text` or on each of its separate lines.
+    fn in_each_text(
+        self,
+        text: &[u8],
+        out: &mut Vec<Finding>,
+        find: impl Fn(&[u8], &mut Vec<Finding>),
+    ) {
+        if self.lines != Lines::Separate {
+            return find(text, out);
+        }
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text) {
+            let first = out.len();
+            find(&text[start..end], out);
+            Finding::shift(&mut out[first..], start);
+            start = end + 1;
         }
     }
 
@@ -228,38 +241,46 @@ impl Pass<'_> {
     fn read_view(self, view: &View, out: &mut Vec<Finding>) {
         if self.depth < MOST_DEPTH && !view.text.is_empty() {
             let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });
-            let inner =
-                Self { depth: self.depth + 1, is_joined: self.is_joined || view.is_joined, ..self };
+            let is_joined = self.lines == Lines::Joined || view.is_joined;
+            let lines = if is_joined { Lines::Joined } else { Lines::Running };
+            let inner = Self { depth: self.depth + 1, lines, ..self };
             inner.read(&mut Context::default(), part, out);
             view.restore(out, first);
         }
     }
-}
 
-/// Finds the echoes from `start` on, and the rest of the `open` one. Returns where one starts that
-/// may go on.
-#[inline]
-fn find_echoes(
-    copies: Copies<'_>,
-    open: &mut Option<(Mark, usize)>,
-    reader: &mut Reader<'_>,
-    mut start: usize,
-) -> Option<usize> {
-    let text = reader.text;
-    match open.take() {
-        Some((mark, 0)) => start = reader.find(mark).unwrap_or(start),
-        Some((mark, rest)) => {
-            let (from, end) = (reader.find(mark).unwrap_or(0), start + rest);
-            start = end.min(text.len());
-            reader.out.push(Finding::payload(from..start).in_characters(text));
-            if end > start {
-                *open = Some((mark, end - start));
-                return Some(from);
-            }
+    /// Finds the echoes from `start` on, and the rest of the `open` one. Returns where one starts that
+    /// may go on.
+    #[inline(never)]
+    fn find_echoes(
+        self,
+        copies: Copies<'_>,
+        open: &mut Option<(Mark, usize)>,
+        reader: &mut Reader<'_>,
+        mut start: usize,
+    ) -> Option<usize> {
+        let text = reader.text;
+        if self.lines == Lines::Separate {
+            self.in_each_text(text, reader.out, |text, out| {
+                _ = copies.echoes.find(text, 0, copies.large, out)
+            });
+            return None;
         }
-        None => {}
+        match open.take() {
+            Some((mark, 0)) => start = reader.find(mark).unwrap_or(start),
+            Some((mark, rest)) => {
+                let (from, end) = (reader.find(mark).unwrap_or(0), start + rest);
+                start = end.min(text.len());
+                reader.out.push(Finding::payload(from..start).in_characters(text));
+                if end > start {
+                    *open = Some((mark, end - start));
+                    return Some(from);
+                }
+            }
+            None => {}
+        }
+        let unfinished = copies.echoes.find(text, start, copies.large, reader.out)?;
+        *open = Some((reader.mark(unfinished.start), unfinished.rest));
+        Some(unfinished.start)
     }
-    let unfinished = copies.echoes.find(text, start, copies.large, reader.out)?;
-    *open = Some((reader.mark(unfinished.start), unfinished.rest));
-    Some(unfinished.start)
 }

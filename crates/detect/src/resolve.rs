@@ -11,9 +11,7 @@ pub fn resolve<R: Ord>(findings: &mut Vec<Finding>, rank: impl Fn(&Finding) -> R
     if findings.len() < 2 {
         return;
     }
-    // They come in a few long runs that are in order, which the stable sort merges.
-    let order = |found: &Finding| (specificity(found), found.detector);
-    findings.sort_by(|a, b| a.start.cmp(&b.start).then_with(|| order(a).cmp(&order(b))));
+    sort(findings);
     // What was seen before is named as it was then, if that detector finds it again.
     let key = |found: &Finding| {
         let is_masked = found.detector != DetectorId::PAYLOAD;
@@ -31,6 +29,22 @@ pub fn resolve<R: Ord>(findings: &mut Vec<Finding>, rank: impl Fn(&Finding) -> R
         (kept.is_rest, kept.quote) = (is_rest, quote.filter(|_| covers_quoted));
         true
     });
+}
+
+/// Sorts by the start, and then puts the most specific first.
+pub(crate) fn sort(findings: &mut [Finding]) {
+    /// Up to this many, sorting in place is faster than sorting their keys.
+    const FEW: usize = 20;
+    let order = |found: &Finding| {
+        ((found.start as u64) << 24)
+            | (u64::from(specificity(found)) << 16)
+            | u64::from(found.detector.index() as u16)
+    };
+    if findings.len() <= FEW {
+        findings.sort_by_key(order);
+    } else if !findings.is_sorted_by_key(order) {
+        findings.sort_by_cached_key(order);
+    }
 }
 
 /// A vendor's name says more than `token` or `secret`, and less than `known_value`.

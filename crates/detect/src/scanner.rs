@@ -1,12 +1,15 @@
 //! The detectors as one unit: text in, findings out.
 
+use std::fmt;
+
 use crate::allowlist;
+use crate::batch::{Batch, Scanned};
 use crate::custom::{CustomRule, CustomRules, RuleError};
 use crate::dispatch::Rules;
 use crate::finding::Finding;
 use crate::judge::name::Name;
 use crate::judge::names::Names;
-use crate::judge::placeholder::is_ordinary;
+use crate::judge::placeholder::is_id;
 use crate::judge::record::Record;
 use crate::judge::table;
 use crate::known::values::KnownValues;
@@ -16,10 +19,13 @@ use crate::resolve::resolve;
 use crate::search::Search;
 use crate::shapes;
 use crate::syntax::commands::Command;
+use crate::syntax::reader::Lines;
 use crate::text::cursor::Budget;
 use crate::text::markers;
-use crate::text::texture::Texture;
 use crate::tidy::{self, harmless};
+
+/// No shape is shorter, and a shorter number is never learned.
+const SHORTEST_NUMBER: usize = 8;
 
 /// The built-in detectors and the user's own.
 ///
@@ -40,6 +46,37 @@ pub enum ValueKind {
     String,
     /// A number, as it was written.
     Number,
+}
+
+/// A string or a number, and what is known of it.
+#[derive(Clone, Copy)]
+pub struct Scalar<'a> {
+    /// The name that it stands under.
+    pub name: Name,
+    /// Its bytes.
+    pub text: &'a [u8],
+    /// Its type.
+    pub kind: ValueKind,
+    /// What a [`Batch`] has found in it, if it was in one.
+    pub scanned: Option<Scanned<'a>>,
+}
+
+impl fmt::Debug for Scalar<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scalar").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// What a string follows.
+#[derive(Debug)]
+pub enum Sequence<'a> {
+    /// Nothing.
+    None,
+    /// Earlier messages. It is read as if it stood on the line after the last.
+    Messages(&'a mut Context),
+    /// The strings before it in its list. A private key, a folded token or a command line that began
+    /// in one of them is followed.
+    Items(&'a mut Context),
 }
 
 /// The user's additions to the built-in detectors.
@@ -75,16 +112,11 @@ impl Scanner {
 
     /// Judges the name of a JSON member, a variable, an option or a header.
     pub fn name(&self, key: &[u8]) -> Name {
-        // A mask says nothing, though it may hold a word such as `token`.
-        if key.contains(&b'[') && markers::find(key).next().is_some() {
+        // An id says nothing, and neither does a mask, though it may hold a word such as `token`.
+        if is_id(key) || key.contains(&b'[') && markers::find(key).next().is_some() {
             return Name::PLAIN;
         }
         self.rules.names.judge(key)
-    }
-
-    /// Whether `text` is only words of the vocabulary, and so holds nothing that output has taught.
-    pub fn is_ordinary(&self, text: &[u8]) -> bool {
-        is_ordinary(text) && !Texture::of(text).is_mixed()
     }
 
     /// Has `record` take note of a member with a string or a number, or of a string in its list.
@@ -123,7 +155,6 @@ impl Scanner {
     }
 
     /// Scans a whole value, and judges it by its name.
-    #[inline(always)]
     pub fn scan_value(
         &self,
         name: Name,
@@ -132,34 +163,37 @@ impl Scanner {
         search: &Search<'_>,
         out: &mut Vec<Finding>,
     ) {
-        let first = out.len();
-        if kind == ValueKind::Number
-            && is_count(value)
-            && !name.is_sensitive()
-            && self.custom.is_none()
-        {
-            search.known.iter().for_each(|known| known.find(value, out));
-        } else {
-            self.scan_next(&mut Context::default(), name, value, search, out);
-        }
-        if kind == ValueKind::Number {
-            out[first..].iter_mut().for_each(|found| *found = found.at(0..value.len()));
-        }
+        self.scan_next(
+            Sequence::None,
+            Scalar { name, text: value, kind, scanned: None },
+            search,
+            out,
+        );
     }
 
-    /// Like [`scan_value`](Self::scan_value) for the next of a sequence of messages, which is read as
-    /// if it stood on the line after the last.
-    #[inline]
+    /// Like [`scan_value`](Self::scan_value), for a value that may follow others.
     pub fn scan_next(
         &self,
-        context: &mut Context,
-        name: Name,
-        text: &[u8],
+        mut sequence: Sequence<'_>,
+        value: Scalar<'_>,
         search: &Search<'_>,
         out: &mut Vec<Finding>,
     ) {
-        let first = out.len();
-        self.read(context, Part { text, start: 0, may_wait: false }, search, out);
+        let (Scalar { name, text, kind, scanned }, first) = (value, out.len());
+        if let Sequence::Items(context) = &mut sequence {
+            context.suspended.forms.retain(|form| form.spans_items());
+        }
+        let part = Part { text, start: 0, may_wait: false };
+        match (&mut sequence, scanned) {
+            (Sequence::None, Some(scanned)) => scanned.append_to(out),
+            (Sequence::None, None) => _ = self.read(&mut Context::default(), part, search, out),
+            (Sequence::Messages(context) | Sequence::Items(context), _) => {
+                match scanned.filter(|it| !it.is_left_open && !context.is_open()) {
+                    Some(scanned) => scanned.append_to(out),
+                    None => _ = self.read(context, part, search, out),
+                }
+            }
+        }
         if out.len() > first {
             // The name speaks for the start of its value, not for the rest of a sentence there.
             Finding::retain(out, first, |found| found.start > 0 || !harmless::spares(name, found));
@@ -171,21 +205,28 @@ impl Scanner {
                 tidy::pass_over_markers(text, 0, out, first);
             }
         }
+        if let Sequence::Items(context) = sequence {
+            Command::item(&mut context.command, text, out);
+        }
+        if kind == ValueKind::Number {
+            out[first..].iter_mut().for_each(|found| *found = found.at(0..text.len()));
+        }
     }
 
-    /// Like [`scan_value`](Self::scan_value) for the next string of a list, so that a private key, a
-    /// folded token or a command line that began in an earlier one is followed.
-    pub fn scan_item(
-        &self,
-        context: &mut Context,
-        name: Name,
-        text: &[u8],
-        search: &Search<'_>,
-        out: &mut Vec<Finding>,
-    ) {
-        context.suspended.forms.retain(|form| form.spans_items());
-        self.scan_next(context, name, text, search, out);
-        Command::item(&mut context.command, text, out);
+    /// Scans the texts of a batch, whatever their names will be.
+    #[inline]
+    pub fn scan_batch(&self, batch: &mut Batch, search: &Search<'_>) {
+        let (budget, mut context) = (Budget::default(), Context::default());
+        let pass = Pass { lines: Lines::Separate, ..self.pass(search, &budget) };
+        let part = Part { text: &batch.lines, start: 0, may_wait: false };
+        pass.read_plain(&mut context, part, false, &mut batch.findings);
+        batch.left_open = context.suspended.left_open;
+        batch.index();
+    }
+
+    /// The length from which a number may hold a finding, whatever its name.
+    pub fn shortest_number(&self) -> usize {
+        if self.custom.is_some() { 1 } else { SHORTEST_NUMBER }
     }
 
     /// Appends each run of words that are neither in the vocabulary nor `is_allowed`, and not in one
@@ -236,13 +277,7 @@ impl Scanner {
             search,
             budget,
             depth: 0,
-            is_joined: false,
+            lines: Lines::Running,
         }
     }
-}
-
-/// Whether a number has under eight digits before any fraction. No shape is that short.
-#[inline]
-fn is_count(number: &[u8]) -> bool {
-    number.first_chunk::<8>().is_none_or(|start| start.contains(&b'.'))
 }

@@ -278,8 +278,7 @@ impl TextStream {
             *place = place.saturating_sub(count);
         }
         for found in &mut self.pending {
-            (found.start, found.end) =
-                (found.start.saturating_sub(count), found.end.saturating_sub(count));
+            *found = found.shifted_back(count);
         }
     }
 }

@@ -12,63 +12,68 @@ impl Cleaner<'_> {
     /// Cleans a name, such as a logger's.
     #[inline]
     pub(crate) fn label<'v>(&mut self, label: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        if self.key(label).1 { None } else { self.value(label, &place.trusted(), None) }
+        if self.is_settled(label) { None } else { self.value(label, &place.trusted(), None) }
     }
 
     /// What a key means, and whether it is sure to need no change.
     #[inline(always)]
-    pub(super) fn key(&mut self, key: Value<'_>) -> (Name, bool) {
-        let (name, is_harmless) = match *self.workspace.memo.get(key) {
-            Facts { name: Some(name), is_ordinary: true, .. } => return (name, true),
-            Facts { name: Some(name), is_harmless: true, .. } => (name, true),
-            _ => (self.judge(key), self.examine(key)),
-        };
-        (name, is_harmless && (self.seen.is_empty() || !self.was_seen(key)))
+    pub(super) fn key(&mut self, key: Value<'_>) -> Facts {
+        let memo = &self.workspace.memo;
+        let hash = memo.hash(key, self.masker.engine.stamp);
+        match hash.and_then(|hash| memo.get(hash)) {
+            Some(facts) if facts.clear_of == Some(self.known_version) => *facts,
+            facts => self.examine(key, hash, facts.copied()),
+        }
     }
 
     /// What a string would mean as a key.
     #[inline]
-    pub(super) fn name(&mut self, string: Value<'_>) -> Name {
-        self.workspace.memo.get(string).name.unwrap_or_else(|| self.judge(string))
+    pub(super) fn name(&self, string: Value<'_>) -> Name {
+        self.masker.engine.policy.scanner().name(&string.text_up_to(self.window))
     }
 
+    /// Works out the facts about a key, or brings the `earlier` ones up to date with the known values.
     #[inline(never)]
-    fn judge(&mut self, string: Value<'_>) -> Name {
-        let name = self.masker.engine.policy.scanner().name(&string.text_up_to(self.window));
-        self.workspace.memo.update(string, |facts| facts.name = Some(name));
-        name
+    fn examine(&mut self, key: Value<'_>, hash: Option<u64>, earlier: Option<Facts>) -> Facts {
+        let text = key.text_up_to(self.window);
+        let mut facts = earlier.unwrap_or_else(|| {
+            let (name, is_harmless) = (self.name(key), self.is_harmless(&text));
+            Facts {
+                name,
+                is_harmless,
+                is_neutral: is_harmless && name.is_neutral(),
+                clear_of: None,
+            }
+        });
+        let findings = &mut self.workspace.findings;
+        findings.clear();
+        self.known.with(self.seen).iter().for_each(|known| known.find(&text, findings));
+        let is_clear = findings.is_empty();
+        facts.clear_of = is_clear.then_some(self.known_version);
+        if let Some(hash) = hash {
+            self.workspace.memo.set(hash, facts);
+        }
+        Facts {
+            is_harmless: facts.is_harmless && is_clear,
+            is_neutral: facts.is_neutral && is_clear,
+            ..facts
+        }
     }
 
-    /// Whether a string is sure to need no change, unless it was seen in earlier output. That is
-    /// asked apart, because it changes too often to be remembered.
-    #[inline(never)]
-    fn examine(&mut self, string: Value<'_>) -> bool {
+    /// Whether only a known value could be found in the text of a key, on any channel.
+    fn is_harmless(&mut self, text: &[u8]) -> bool {
         let (policy, findings) = (&self.masker.engine.policy, &mut self.workspace.findings);
-        let text = string.text_up_to(self.window);
         // Anything longer could be cut or be an echo, and a bracket could open a copy.
         let is_small = text.len() <= policy.limits.string_bytes && text.len() < policy.echo_bytes;
         if !is_small
             || text.iter().any(|byte| matches!(byte, b'{' | b'['))
-            || policy.words.is_some() && !is_field_name(&text)
+            || policy.words.is_some() && !is_field_name(text)
         {
             return false;
         }
         findings.clear();
-        policy.scanner().scan(&text, &self.known, findings);
-        let is_harmless = findings.is_empty();
-        if is_harmless {
-            let is_ordinary = policy.scanner().is_ordinary(&text);
-            self.workspace
-                .memo
-                .update(string, |facts| *facts = Facts { is_harmless, is_ordinary, ..*facts });
-        }
-        is_harmless
-    }
-
-    fn was_seen(&mut self, string: Value<'_>) -> bool {
-        self.workspace.findings.clear();
-        self.seen.find(&string.text_up_to(self.window), &mut self.workspace.findings);
-        !self.workspace.findings.is_empty()
+        policy.scanner().scan(text, &[], findings);
+        findings.is_empty()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mcp_hush_detect::{Copies, Echoes, KnownValues, Name, Origin};
 
 use super::naming::{self, Members};
-use crate::engine::{Engine, fresh_stamp};
+use crate::engine::Engine;
 use crate::event::Channel;
 use crate::json::{Kind, Value};
 use crate::policy::Policy;
@@ -41,6 +41,15 @@ impl<'a> Sets<'a> {
         }
     }
 
+    /// A number that changes whenever they hold another value.
+    #[inline]
+    pub(super) fn version(&self) -> u32 {
+        let mix = |mixed: u64, set: &&KnownValues| {
+            (mixed ^ set.version()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        (self.iter().fold(0, mix) >> 32) as u32
+    }
+
     /// These sets, and `seen` too.
     #[inline]
     pub(crate) fn with(&self, seen: &'a KnownValues) -> Self {
@@ -69,8 +78,6 @@ pub(crate) struct Learned {
     /// What another table knows is masked too.
     shared: Option<Arc<Learned>>,
     echoes: Echoes,
-    /// The same for all connections whose requests have taught nothing.
-    stamp: u64,
 }
 
 impl Default for Learned {
@@ -82,16 +89,11 @@ impl Default for Learned {
             previews: 0,
             shared: None,
             echoes: Echoes::default(),
-            stamp: 0,
         }
     }
 }
 
 impl Learned {
-    pub(super) fn stamp(&self) -> u64 {
-        self.stamp
-    }
-
     /// What to look for on `channel`: known values, copies, and the set that output adds to.
     #[inline]
     pub(crate) fn lend<'a>(
@@ -116,22 +118,16 @@ impl Learned {
 
     /// A table with only the values that requests have taught this one.
     pub(crate) fn copy_of_values(&self) -> Self {
-        Self { values: self.values.clone(), stamp: self.stamp, ..Self::default() }
+        Self { values: self.values.clone(), ..Self::default() }
     }
 
     pub(crate) fn share(&mut self, other: Option<Arc<Self>>) {
-        self.stamp = if self.values.is_empty() && self.previewed.is_empty() {
-            other.as_ref().map_or(0, |other| other.stamp)
-        } else {
-            fresh_stamp()
-        };
         self.shared = other;
     }
 
     /// Learns from the `params` of a request, or from a client's reply. What a request teaches is
     /// kept at least until it [ends](Self::end_request).
     pub(crate) fn study(&mut self, policy: &Policy, content: Value<'_>, request: Option<u64>) {
-        let before = self.values.version();
         let has_echoes = policy.omit_payloads && content.get("arguments").is_some();
         let lesson = Lesson {
             policy,
@@ -139,9 +135,6 @@ impl Learned {
             echoes: request.filter(|_| has_echoes),
         };
         self.visit(&lesson, content, Name::PLAIN);
-        if self.values.version() != before {
-            self.stamp = fresh_stamp();
-        }
     }
 
     /// Goes on looking for what a request taught until later requests have taken its place.
@@ -151,16 +144,13 @@ impl Learned {
     }
 
     pub(crate) fn study_header(&mut self, policy: &Policy, name: &str, value: &[u8], request: u64) {
-        let (scanner, before) = (policy.scanner(), self.values.version());
+        let scanner = policy.scanner();
         scanner.learn_value(
             &mut self.values,
             scanner.name(name.as_bytes()),
             value,
             Origin::Request(request),
         );
-        if self.values.version() != before {
-            self.stamp = fresh_stamp();
-        }
     }
 
     pub(crate) fn begin_preview(&mut self) {
@@ -179,7 +169,7 @@ impl Learned {
         self.previewed.release(request);
         self.previews = self.previews.saturating_sub(1);
         if self.previews == 0 && !self.previewed.is_empty() {
-            (self.previewed, self.stamp) = (KnownValues::recent(RECENT_VALUES), fresh_stamp());
+            self.previewed = KnownValues::recent(RECENT_VALUES);
         }
     }
 

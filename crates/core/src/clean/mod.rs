@@ -9,7 +9,7 @@ mod naming;
 mod place;
 mod walk;
 
-use mcp_hush_detect::{Context, Copies, Finding, KnownValues, Search, ValueKind};
+use mcp_hush_detect::{Batch, Copies, Finding, KnownValues, Scalar, Search, Sequence, ValueKind};
 
 pub(crate) use cut::cut;
 pub(crate) use learned::Learned;
@@ -21,7 +21,7 @@ pub(crate) use walk::Spared;
 
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
-use crate::json::{Tree, Value};
+use crate::json::{Kind, Tree, Value};
 use crate::policy::{Limits, Scope};
 
 /// The member of a log's data that says that something was left out.
@@ -34,6 +34,11 @@ const LOOKAHEAD: usize = 32 * 1024;
 
 /// Under the allowlist of words, a number with this many digits may identify someone.
 const ID_DIGITS: usize = 7;
+
+/// A longer string gains nothing from being scanned with others.
+const BATCHED_STRING: usize = 512;
+/// A document with more values is likely to be cut, and the rest is scanned only if it is not.
+const BATCHED_VALUES: usize = 1024;
 
 const NO_LIMITS: Limits = Limits {
     data_bytes: usize::MAX,
@@ -48,15 +53,22 @@ const NO_LIMITS: Limits = Limits {
 pub(crate) struct Workspace {
     findings: Vec<Finding>,
     memo: memo::Memo,
+    batch: Batch,
 }
 
-/// What a string follows.
-enum Sequence<'c> {
-    None,
-    /// The messages of earlier logs.
-    Messages(&'c mut Context),
-    /// The strings before it in its list.
-    Items(&'c mut Context),
+/// A string or a number.
+#[derive(Clone, Copy)]
+struct Text<'t> {
+    bytes: &'t [u8],
+    kind: ValueKind,
+    /// Its index in the document, if it is a value of one.
+    index: Option<usize>,
+}
+
+impl<'t> Text<'t> {
+    fn string(bytes: &'t [u8]) -> Self {
+        Self { bytes, kind: ValueKind::String, index: None }
+    }
 }
 
 /// Cleans the parts of one frame. Each method returns nothing if its part can stay as it is.
@@ -65,7 +77,11 @@ pub(crate) struct Cleaner<'a> {
     known: Sets<'a>,
     /// What earlier output has taught, and this frame adds to.
     seen: &'a mut KnownValues,
+    /// That of `known` with `seen`.
+    known_version: u32,
     copies: Option<Copies<'a>>,
+    /// Whether the workspace's batch is that of the document at hand.
+    is_batched: bool,
     workspace: &'a mut Workspace,
     pub(crate) limits: Limits,
     /// How much of a string is examined.
@@ -88,10 +104,11 @@ impl<'a> Cleaner<'a> {
         let limits = if is_bounded { policy.limits } else { NO_LIMITS };
         // Nothing bounds the length of what a custom pattern matches.
         let lookahead = if policy.masking.has_custom_rules { usize::MAX } else { LOOKAHEAD };
-        workspace.memo.serve([engine.stamp, learned.stamp()]);
         let (known, copies, seen) = learned.lend(engine, channel);
         Self {
             masker: Masker::new(engine, channel),
+            known_version: known.with(seen).version(),
+            is_batched: false,
             known,
             seen,
             copies,
@@ -116,9 +133,50 @@ impl<'a> Cleaner<'a> {
         self.masker.scope != Scope::Off
     }
 
+    /// Scans the short strings in `values` all at once. They are the next to be cleaned, and stand in
+    /// this order in one document.
+    pub(crate) fn scan_ahead(&mut self, values: &[Value<'_>]) {
+        let (scanner, batch) = (self.masker.engine.policy.scanner(), &mut self.workspace.batch);
+        let (shortest, longest) =
+            (scanner.shortest_number(), BATCHED_STRING.min(self.limits.string_bytes));
+        let count = values.first().map_or(0, |first| first.document().len()).min(BATCHED_VALUES);
+        batch.restart(count);
+        for root in values {
+            for value in root.descendants().take_while(|value| value.index() < count) {
+                let (index, raw) = (value.index(), value.raw());
+                match value.kind() {
+                    _ if raw.len() > longest => {}
+                    Kind::String if value.is_escaped() => {
+                        let text = value.text_up_to(usize::MAX);
+                        if Batch::takes(&text) {
+                            batch.push(index, &text);
+                        }
+                    }
+                    Kind::String => batch.push(index, value.inside()),
+                    Kind::Number if raw.len() >= shortest => batch.push(index, raw),
+                    _ if value.is_container() => {}
+                    _ => batch.pass_over(index),
+                }
+            }
+        }
+        scanner
+            .scan_batch(batch, &Search { known: &self.known.with(self.seen), copies: self.copies });
+        self.is_batched = true;
+    }
+
+    pub(crate) fn has_scanned_ahead(&self) -> bool {
+        self.is_batched
+    }
+
+    /// Whether `value` is sure to need no change, unless its name calls for one.
+    #[inline(always)]
+    fn is_settled(&self, value: Value<'_>) -> bool {
+        self.is_batched & self.masker.words.is_none() & self.workspace.batch.is_quiet(value.index())
+    }
+
     /// Cleans a message that has no `data` to hold the marker, so a cut shows at its end.
     pub(crate) fn message(&mut self, text: &[u8], place: &Place<'_>) -> Option<Vec<u8>> {
-        let mut cleaned = self.masked(text, ValueKind::String, place, Sequence::None)?;
+        let mut cleaned = self.masked(Text::string(text), place, Sequence::None)?;
         if self.is_too_long(&cleaned, place) {
             cut(&mut cleaned, self.limits.string_bytes.saturating_sub(OMITTED.len()));
             cleaned.extend_from_slice(OMITTED.as_bytes());
@@ -135,16 +193,14 @@ impl<'a> Cleaner<'a> {
         }
     }
 
-    // Without optimisation, inlining it would swell every level of the recursive walk.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(never)]
     fn text(
         &mut self,
-        text: &[u8],
-        kind: ValueKind,
+        text: Text<'_>,
         place: &Place<'_>,
         sequence: Sequence<'_>,
     ) -> Option<Vec<u8>> {
-        let mut cleaned = self.masked(text, kind, place, sequence)?;
+        let mut cleaned = self.masked(text, place, sequence)?;
         if self.is_too_long(&cleaned, place) {
             cut::cut_closing_json(&mut cleaned, self.limits.string_bytes);
         }
@@ -163,13 +219,12 @@ impl<'a> Cleaner<'a> {
     #[inline(always)]
     fn masked(
         &mut self,
-        whole: &[u8],
-        kind: ValueKind,
+        whole: Text<'_>,
         place: &Place<'_>,
         sequence: Sequence<'_>,
     ) -> Option<Vec<u8>> {
-        let text = &whole[..whole.len().min(self.window)];
-        self.find(text, kind, place, sequence);
+        let text = &whole.bytes[..whole.bytes.len().min(self.window)];
+        self.find(Text { bytes: text, ..whole }, place, sequence);
         if self.workspace.findings.is_empty() && text.len() <= self.limits.string_bytes {
             return None;
         }
@@ -178,24 +233,28 @@ impl<'a> Cleaner<'a> {
 
     /// Leaves in the workspace what is to be masked or left out of `text`, in order.
     #[inline(always)]
-    fn find(&mut self, text: &[u8], kind: ValueKind, place: &Place<'_>, sequence: Sequence<'_>) {
-        let (scanner, findings) =
-            (self.masker.engine.policy.scanner(), &mut self.workspace.findings);
+    fn find(&mut self, text: Text<'_>, place: &Place<'_>, sequence: Sequence<'_>) {
+        let (Text { bytes: text, kind, index }, scanner) =
+            (text, self.masker.engine.policy.scanner());
+        let Workspace { findings, batch, .. } = &mut *self.workspace;
+        let scanned = index.filter(|_| self.is_batched).and_then(|index| batch.scanned(index));
+        let search = Search { known: &self.known.with(self.seen), copies: self.copies };
         findings.clear();
-        {
-            let search = Search { known: &self.known.with(self.seen), copies: self.copies };
-            match sequence {
-                Sequence::None => scanner.scan_value(place.name, text, kind, &search, findings),
-                Sequence::Messages(context) => {
-                    scanner.scan_next(context, place.name, text, &search, findings)
-                }
-                Sequence::Items(context) => {
-                    scanner.scan_item(context, place.name, text, &search, findings)
+        scanner.scan_next(
+            sequence,
+            Scalar { name: place.name, text, kind, scanned },
+            &search,
+            findings,
+        );
+        if !findings.is_empty() {
+            let version = self.seen.version();
+            self.masker.select(text, findings, self.seen, false);
+            if self.seen.version() != version {
+                self.known_version = self.known.with(self.seen).version();
+                if self.is_batched {
+                    batch.catch_up(self.seen);
                 }
             }
-        }
-        if !findings.is_empty() {
-            self.masker.select(text, findings, self.seen, false);
         }
         let is_count = || {
             kind == ValueKind::Number

@@ -1,10 +1,11 @@
 //! Goes through a JSON value, and gives each string the name that its surroundings imply.
 
-use mcp_hush_detect::{Context, Name, ValueKind, has_size};
+use mcp_hush_detect::{Context, Name, Sequence, ValueKind, has_size};
 
+use super::memo::Facts;
 use super::naming::{self, Members};
 use super::place::{Place, Step, is_field_name};
-use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Sequence, keys};
+use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Text, keys};
 use crate::event::{Channel, Reason};
 use crate::json::{self, Kind, Tree, Value, pick};
 
@@ -78,11 +79,16 @@ impl Cleaner<'_> {
         if self.is_copy(value, place.name) {
             return self.omit_copy(value, place);
         }
+        let index = Some(value.index());
         let cleaned = match value.kind() {
             Kind::String => {
-                self.text(&value.text_up_to(self.window), ValueKind::String, place, sequence)
+                let text = value.text_up_to(self.window);
+                self.text(Text { index, ..Text::string(&text) }, place, sequence)
             }
-            Kind::Number => self.text(value.raw(), ValueKind::Number, place, Sequence::None),
+            Kind::Number => {
+                let number = Text { bytes: value.raw(), kind: ValueKind::Number, index };
+                self.text(number, place, Sequence::None)
+            }
             Kind::Null | Kind::Bool | Kind::NotFinite => None,
             Kind::Array | Kind::Object | Kind::Folded => {
                 return self.container(value, place, columns);
@@ -104,13 +110,12 @@ impl Cleaner<'_> {
     /// Leaves out a copy. The secrets in it are learned all the same, as they are from text.
     #[inline(never)]
     fn omit_copy<'v>(&mut self, copy: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        let raw = copy.raw();
-        self.find(
-            &raw[..raw.len().min(LOOKAHEAD)],
-            ValueKind::String,
-            &place.trusted(),
-            Sequence::None,
-        );
+        let (bytes, index) = match copy.kind() {
+            Kind::String => (copy.text_up_to(LOOKAHEAD), Some(copy.index())),
+            _ => (copy.raw().into(), None),
+        };
+        let text = Text { index, ..Text::string(&bytes[..bytes.len().min(LOOKAHEAD)]) };
+        self.find(text, &place.trusted(), Sequence::None);
         self.omit(Reason::Payload, place)
     }
 
@@ -177,7 +182,7 @@ impl Cleaner<'_> {
     fn folded<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
         if matches!(self.masker.channel, Channel::Error | Channel::Result) {
             let text = json::unescape(value.raw(), usize::MAX);
-            self.masked(&text, ValueKind::String, place, Sequence::None)?;
+            self.masked(Text::string(&text), place, Sequence::None)?;
         }
         self.omit(Reason::Size, place)
     }
@@ -223,6 +228,7 @@ impl Cleaner<'_> {
         spared: Spared,
     ) -> Option<Tree<'v>> {
         let (mut members, mut edits) = (Members::new(object, place.name), Vec::new());
+        let passes_nothing_on = place.name.passes_nothing_on();
         let (mut room, mut end, mut is_renamed) = (self.limits.items, None, false);
         for (index, (key, value)) in object.members().enumerate() {
             if spared.has(key, value) {
@@ -234,7 +240,10 @@ impl Cleaner<'_> {
                 break;
             }
             room -= 1;
-            let (own, is_harmless) = self.key(key);
+            let Facts { name: own, is_harmless, is_neutral, .. } = self.key(key);
+            if is_neutral & passes_nothing_on & self.is_settled(value) {
+                continue;
+            }
             if !is_harmless && let Some(cleaned) = self.changed_key(key, place) {
                 edits.push((key, cleaned));
                 is_renamed = true;

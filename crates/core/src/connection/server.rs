@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::json::{Document, Edits, Kind, Outline, Tape, Value, elements, pick};
 use crate::level::Level;
-use crate::log::{self, Log};
+use crate::log::{self, Log, envelope};
 use crate::scratch::Scratch;
 
 /// What makes a frame a notification or a request.
@@ -103,6 +103,9 @@ impl Connection {
         line: &[u8],
         must_be_frame: bool,
     ) -> Option<Verdict> {
+        if let Some(document) = envelope::params(line).and_then(|it| tape.parse_params(line, it)) {
+            return Some(self.log(turn, &Log::read(&document, Some(document.root()), true)));
+        }
         let text = line.strip_prefix(crate::BOM).unwrap_or(line);
         let verdict =
             tape.parse(text, Outline::Frame).and_then(|document| match document.root().kind() {
@@ -158,7 +161,7 @@ impl Connection {
             pick!(root, "jsonrpc", "method", "params", "id", "result", "error");
         let version = version.filter(|_| method.or(result).or(error).is_some())?;
         if method.is_some_and(|method| method.is(log::METHOD)) {
-            let is_bare = is_unmarked && version.is("2.0") && root.len() == 3;
+            let is_bare = is_unmarked && version.is("2.0") && root.members().count() == 3;
             return Some(self.log(turn, &Log::read(document, params, is_bare)));
         }
         let mut edits = Edits::default();

@@ -23,7 +23,7 @@ impl<'a> Edits<'a> {
     /// Adds `"name":value` text to the end of an object.
     pub(crate) fn append(&mut self, object: Value<'_>, member: &'static str) {
         let end = object.span().end - 1;
-        if object.len() > 0 {
+        if object.members().next().is_some() {
             self.list.push((end..end, Tree::Literal(",")));
         }
         self.list.push((end..end, Tree::Literal(member)));

@@ -1,5 +1,7 @@
 //! The parser: one pass that validates a text and lists where its values stand.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch};
 use smallvec::SmallVec;
 
@@ -24,7 +26,7 @@ pub(super) struct Node {
     pub(super) escaped: bool,
     /// Whether it is an object that might have a key twice.
     pub(super) is_suspect: bool,
-    pub(super) entries: u8,
+    pub(super) is_key: bool,
     pub(super) start: u32,
     pub(super) end: u32,
     /// How many nodes it takes, with its contents.
@@ -35,7 +37,7 @@ impl Node {
     #[inline(always)]
     fn new(kind: Kind, escaped: bool, start: usize, end: usize) -> Self {
         let (start, end) = (start as u32, end as u32);
-        Self { kind, escaped, is_suspect: false, entries: 0, start, end, width: 1 }
+        Self { kind, escaped, is_suspect: false, is_key: false, start, end, width: 1 }
     }
 }
 
@@ -48,6 +50,19 @@ pub(crate) enum Outline {
     Frame,
 }
 
+/// The `params` of a frame, at the second level, are never folded for their number of values if they
+/// have fewer bytes than this.
+const SMALL_PARAMS: usize = MOST_NODES;
+
+/// How deep to list, and from where on to look for a key that an object has twice.
+#[derive(Clone, Copy)]
+struct Depths {
+    listed: usize,
+    unchecked: usize,
+    /// Whether a `result` at the top has its members folded.
+    is_frame: bool,
+}
+
 /// The memory for a parse, reused from one frame to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Tape {
@@ -57,11 +72,36 @@ pub(crate) struct Tape {
 impl Tape {
     /// Parses `text`, which must be one JSON value with optional white space around it.
     pub(crate) fn parse<'a>(&'a mut self, text: &'a [u8], how: Outline) -> Option<Document<'a>> {
+        // A log's envelope and `params` are checked by their number of members instead.
+        let depths = match how {
+            Outline::Whole => Depths { listed: MAX_DEPTH, unchecked: usize::MAX, is_frame: false },
+            Outline::Frame => Depths { listed: MAX_DEPTH, unchecked: 2, is_frame: true },
+        };
+        self.parse_part(text, 0..text.len(), depths)
+    }
+
+    /// Parses only the `params` of a frame, as [`Outline::Frame`] would. They are the document's root.
+    pub(crate) fn parse_params<'a>(
+        &'a mut self,
+        frame: &'a [u8],
+        params: Range<usize>,
+    ) -> Option<Document<'a>> {
+        let depths = Depths { listed: MAX_DEPTH - 1, unchecked: 1, is_frame: false };
+        (params.len() < SMALL_PARAMS).then(|| self.parse_part(frame, params, depths))?
+    }
+
+    #[inline(never)]
+    fn parse_part<'a>(
+        &'a mut self,
+        text: &'a [u8],
+        part: Range<usize>,
+        depths: Depths,
+    ) -> Option<Document<'a>> {
         u32::try_from(text.len()).ok()?;
         self.nodes.clear();
         let nodes = &mut self.nodes;
         let (lax, has_suspects) = dispatch!(Level::new(), simd => {
-            list(Reader { simd, text, lax: false }, nodes, how)
+            list(Reader { simd, text: &text[..part.end], lax: false }, part.start, nodes, depths)
         })?;
         Some(Document { text, nodes: &self.nodes, lax, has_suspects })
     }
@@ -78,7 +118,6 @@ impl Tape {
 struct Open {
     node: usize,
     closer: u8,
-    entries: usize,
     keys: KeyFilter,
     is_suspect: bool,
 }
@@ -92,36 +131,34 @@ impl Open {
         let width = (nodes.len() - self.node) as u32;
         let node = &mut nodes[self.node];
         (node.end, node.width, node.is_suspect) = (end as u32, width, self.is_suspect);
-        node.entries = self.entries.try_into().unwrap_or(u8::MAX);
     }
 }
 
-/// Lists the values of a text. Returns `lax` and `has_suspects`.
+/// Lists the values of a text from `start` on. Returns `lax` and `has_suspects`.
 #[inline(always)]
 fn list<S: Simd>(
     mut reader: Reader<'_, S>,
+    start: usize,
     nodes: &mut Vec<Node>,
-    how: Outline,
+    depths: Depths,
 ) -> Option<(bool, bool)> {
-    let (text, is_frame) = (reader.text, how == Outline::Frame);
+    let (text, is_frame) = (reader.text, depths.is_frame);
     let (mut outer, mut depth) = (Outer::new(), 0);
     // The whole text counts as a container that nothing closes.
     let mut open = Open::default();
-    let (mut at, mut room, mut has_suspects) = (reader.space(0), MOST_NODES, false);
-    let mut listed_depth = if is_frame && text.get(at) == Some(&b'[') { 0 } else { MAX_DEPTH };
+    let (mut at, mut room, mut has_suspects) = (reader.space(start), MOST_NODES, false);
+    let mut listed_depth = if is_frame && text.get(at) == Some(&b'[') { 0 } else { depths.listed };
     loop {
         if open.closer == b'}' {
             let (escaped, end, value) = reader.key(at)?;
-            nodes.push(Node::new(Kind::String, escaped, at, end));
-            // A log's envelope and `params` are checked by their number of members instead.
-            if depth > 2 {
+            nodes.push(Node { is_key: true, ..Node::new(Kind::String, escaped, at, end) });
+            if depth > depths.unchecked {
                 open.is_suspect |= escaped | open.keys.may_have_had(&text[at + 1..], end - at - 1);
             } else if is_frame && depth == 1 {
                 listed_depth = if &text[at..end] == b"\"result\"" { 2 } else { MAX_DEPTH };
             }
             at = value;
         }
-        open.entries += 1;
         let start = at;
         match *text.get(at)? {
             b'{' | b'[' if depth == listed_depth => {

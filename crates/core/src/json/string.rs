@@ -127,7 +127,8 @@ pub(crate) fn unescape(text: &[u8], wanted: usize) -> Vec<u8> {
             at += width;
         } else {
             let reach = text.len().min(at.saturating_add(wanted - out.len()));
-            let end = find_special(&text[..reach], at + 1).unwrap_or(reach);
+            let rest = text.get(at + 1..reach).unwrap_or_default();
+            let end = memchr::memchr(b'\\', rest).map_or(reach, |length| at + 1 + length);
             out.extend_from_slice(&text[at..end]);
             at = end;
         }

@@ -9,6 +9,8 @@ pub(crate) enum Tree<'a> {
     Same(Value<'a>),
     /// A container as it was sent, but for these of its own keys and values, in their order.
     Edited(Value<'a>, Vec<(Value<'a>, Tree<'a>)>),
+    /// An object that has members, and the text of one more to end it.
+    Extended(Box<Tree<'a>>, &'static str),
     /// JSON text of our own.
     Literal(&'static str),
     /// A string, decoded.
@@ -58,6 +60,7 @@ impl<'a> Tree<'a> {
             Self::Edited(value, edits) => edits
                 .iter()
                 .fold(value.span().len(), |size, (old, new)| size - old.span().len() + new.size()),
+            Self::Extended(object, member) => object.size() + 1 + member.len(),
             Self::Literal(json) => json.len(),
             Self::Text(text) => encoded_size(text),
             Self::Array(items) => 2.max(1 + items.iter().map(|i| i.size() + 1).sum::<usize>()),
@@ -78,6 +81,11 @@ impl<'a> Tree<'a> {
                     at = old.span().end - start;
                 }
                 out.extend_from_slice(&raw[at..]);
+            }
+            Self::Extended(object, member) => {
+                object.write(out);
+                out.pop();
+                [",", member, "}"].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
             }
             Self::Literal(json) => out.extend_from_slice(json.as_bytes()),
             Self::Text(text) => encode(text, out),

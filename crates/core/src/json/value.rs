@@ -16,6 +16,11 @@ pub(crate) struct Document<'a> {
 }
 
 impl Document<'_> {
+    /// How many values and keys it lists.
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub(crate) fn root(&self) -> Value<'_> {
         Value { document: self, index: 0 }
     }
@@ -51,11 +56,22 @@ impl<'a> Value<'a> {
         &self.document.nodes[self.index]
     }
 
+    pub(crate) fn document(self) -> &'a Document<'a> {
+        self.document
+    }
+
+    /// Its number among all the values and keys of its document.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.index
+    }
+
     #[inline]
     pub(crate) fn kind(self) -> Kind {
         self.node().kind
     }
 
+    #[inline]
     pub(crate) fn is_container(self) -> bool {
         matches!(self.kind(), Kind::Array | Kind::Object | Kind::Folded)
     }
@@ -106,6 +122,19 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The text of a key, which is decoded into `spare` if it has to be.
+    #[inline(always)]
+    pub(crate) fn key_text<'s>(self, spare: &'s mut Vec<u8>) -> &'s [u8]
+    where
+        'a: 's,
+    {
+        if !self.is_escaped() {
+            return self.inside();
+        }
+        *spare = unescape(self.inside(), usize::MAX);
+        spare
+    }
+
     /// Whether it is a string with this text.
     #[inline(always)]
     pub(crate) fn is(self, text: &str) -> bool {
@@ -123,23 +152,34 @@ impl<'a> Value<'a> {
     /// Its bytes as they were sent, with zeros in front, if they fit. It takes no loop and no branch
     /// on the length, because it reads the bytes that stand before it too, and clears those.
     #[inline(always)]
-    pub(crate) fn words(self) -> Option<[u64; 4]> {
+    pub(crate) fn padded(self) -> Option<[u128; 2]> {
         const SIZE: usize = 32;
         const MASKS: [[u8; SIZE]; 2] = [[0; SIZE], [0xff; SIZE]];
-        let span = self.span();
-        let window: &[u8; SIZE] = self.document.text[..span.end].last_chunk()?;
+        let (span, mut spare) = (self.span(), [0; SIZE]);
         let mask: &[u8; SIZE] = MASKS.as_flattened().get(span.len()..)?.first_chunk()?;
-        let mut words = [0; 4];
-        for ((word, bytes), mask) in
-            words.iter_mut().zip(window.as_chunks().0).zip(mask.as_chunks().0)
-        {
-            *word = u64::from_le_bytes(*bytes) & u64::from_le_bytes(*mask);
-        }
-        Some(words)
+        let lead = &self.document.text[..span.end];
+        let window: &[u8; SIZE] = lead.last_chunk().unwrap_or_else(|| {
+            spare[SIZE - lead.len()..].copy_from_slice(lead);
+            &spare
+        });
+        let half = |bytes: &[u8; SIZE], half: usize| u128::from_le_bytes(bytes.as_chunks().0[half]);
+        Some([0, 1].map(|index| half(window, index) & half(mask, index)))
     }
 
     pub(crate) fn number(self) -> Option<f64> {
         (self.kind() == Kind::Number).then(|| str::from_utf8(self.raw()).ok()?.parse().ok())?
+    }
+
+    /// Itself and the values in it, at any depth and in order.
+    #[inline]
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Value<'a>> {
+        let nodes = &self.document.nodes[..self.index + self.node().width as usize];
+        let mut next = self.index;
+        std::iter::from_fn(move || {
+            let index = next + usize::from(nodes.get(next)?.is_key);
+            next = index + 1;
+            Some(Value { index, ..self })
+        })
     }
 
     /// An array's items; nothing for any other value.
@@ -167,12 +207,6 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// How many members or items it has, counted up to 255.
-    #[inline]
-    pub(crate) fn len(self) -> usize {
-        self.node().entries.into()
-    }
-
     /// The member with this name. As in every client, the last one wins.
     #[inline(always)]
     pub(crate) fn get(self, name: &str) -> Option<Value<'a>> {
@@ -192,14 +226,9 @@ pub(crate) fn elements(value: Value<'_>) -> impl Iterator<Item = &[u8]> {
 macro_rules! pick {
     ($object:expr, $($name:expr),+ $(,)?) => {{
         let mut found = [$({ let _ = $name; None }),+];
+        let mut spare = Vec::new();
         for (key, value) in $object.members() {
-            let decoded;
-            let text = if key.is_escaped() {
-                decoded = key.text_up_to(usize::MAX);
-                &decoded
-            } else {
-                key.inside()
-            };
+            let text = key.key_text(&mut spare);
             let mut places = found.iter_mut();
             $(if let Some(place) = places.next()
                 && text == $name.as_bytes()

@@ -4,8 +4,9 @@ use crate::clean::{Cleaner, MARKER, Place, cut};
 use crate::event::Reason;
 use crate::json::{Kind, Tree, Value, encoded_width};
 
-/// `,"payload_omitted":true`
-const MARKER_BYTES: usize = MARKER.len() + 8;
+const MARKER_MEMBER: &str = r#""payload_omitted":true"#;
+/// With the comma before it.
+const MARKER_BYTES: usize = MARKER_MEMBER.len() + 1;
 /// A value that can't have this much is left out: a shorter stub tells the reader nothing.
 const SMALLEST_SHARE: usize = 48;
 
@@ -37,6 +38,13 @@ pub(super) fn data<'a>(
         if data.size() <= limit {
             return Some(data);
         }
+    }
+    let is_unmarked =
+        |object: Value<'_>| object.members().next().is_some() && object.get(MARKER).is_none();
+    if matches!(data, Tree::Same(object) | Tree::Edited(object, _) if is_unmarked(object))
+        && data.size() <= limit - MARKER_BYTES
+    {
+        return Some(Tree::Extended(data.into(), MARKER_MEMBER));
     }
     let mut members = match data.opened() {
         Tree::Object(members) => members,

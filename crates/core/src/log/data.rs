@@ -34,6 +34,9 @@ pub(crate) fn clean<T>(
             document.root()
         }
     };
+    if data.is_container() && !cleaner.has_scanned_ahead() {
+        cleaner.scan_ahead(&[data]);
+    }
     if let Some(entry) = entry.filter(|_| engine.policy.words.is_some()) {
         cleaner.kept_names = &entry.names;
     }

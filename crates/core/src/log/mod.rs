@@ -2,6 +2,7 @@
 
 mod bound;
 pub(crate) mod data;
+pub(crate) mod envelope;
 mod fields;
 mod repair;
 
@@ -67,8 +68,18 @@ impl Log<'_> {
         mut cleaner: Cleaner<'_>,
         context: &mut Context,
     ) -> Verdict {
-        let logger = self.logger.and_then(|logger| cleaner.label(logger, &Place::root("logger")));
         let meta = self.meta.and_then(|meta| bound::meta(meta, &mut cleaner));
+        // Rules may leave much less to scan, and a message that goes on from the last is read with it.
+        let goes_on = !sent.is_container() && context.is_open();
+        if let Some(logger) = self.logger.filter(|_| !engine.policy.fields.has_rules() && !goes_on)
+        {
+            cleaner.scan_ahead(&if logger.index() < sent.index() {
+                [logger, sent]
+            } else {
+                [sent, logger]
+            });
+        }
+        let logger = self.logger.and_then(|logger| cleaner.label(logger, &Place::root("logger")));
         let finish = |cleaned: Option<Tree<'_>>| {
             self.publish(engine, logger.as_ref(), cleaned.as_ref().unwrap_or(&Tree::Same(sent)));
             if cleaned.is_none() && logger.is_none() && meta.is_none() {

@@ -36,7 +36,7 @@ impl<'a> Log<'a> {
             is_regular: is_bare
                 && exact.is_some()
                 && data.is_some()
-                && params.is_some_and(|params| params.len() == expected),
+                && params.is_some_and(|params| params.members().count() == expected),
         }
     }
 

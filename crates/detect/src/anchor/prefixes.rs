@@ -9,35 +9,32 @@ use std::borrow::Cow;
 /// The bytes of a word that are read at once.
 pub(super) const HEAD: usize = 8;
 
-/// The most bits of them that are hashed.
-const MOST_BITS: u8 = 56;
-
 /// With about two thousand literals, the tables stay in the first-level cache, and about one word
 /// in a thousand gets past the filter by chance.
-const STARTS: usize = 1 << 13;
+const STARTS: usize = 1 << 14;
 const BUCKETS: usize = 1 << 11;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Entry<T> {
-    /// The literal's word, as far as it fits in `bits`.
+    /// The first bytes of the literal's word, as [`shortened`] by `unread`.
     head: u64,
-    bits: u8,
+    unread: u8,
     /// How much punctuation stands before the word, as in `/home/`.
     lead: u8,
+    /// Where the literal is among all of them.
+    start: u32,
+    length: u8,
     tag: T,
-    /// The next entry of the same bucket, plus one.
-    next: u32,
-    literal: Cow<'static, [u8]>,
 }
 
 #[derive(Debug)]
 struct Tables {
-    /// For the hash of three bytes, how many bits of a head go into its hash.
-    read: [u8; STARTS],
+    /// For the hash of three bytes, how many bits of a head stay out of its hash.
+    unread: [u8; STARTS],
     /// Each literal sets two bits of its bucket.
     filter: [u64; BUCKETS],
-    /// The first entry of each bucket, plus one.
-    firsts: [u32; BUCKETS],
+    /// The first entry of each bucket. Its last comes before the first of the next.
+    firsts: [u32; BUCKETS + 1],
 }
 
 /// A set of tagged literals.
@@ -45,6 +42,8 @@ struct Tables {
 pub(crate) struct Prefixes<T> {
     tables: Box<Tables>,
     entries: Vec<Entry<T>>,
+    /// The literals in lower case, one after another.
+    literals: Vec<u8>,
 }
 
 /// The first bytes of `word` with zeros past its end, the same in any letter case.
@@ -57,9 +56,10 @@ fn head(word: &[u8]) -> u64 {
     bytes | u64::from_le_bytes([0x20; HEAD])
 }
 
+/// `head` without its last bits.
 #[inline(always)]
-fn first_bits(head: u64, bits: u8) -> u64 {
-    head & !u64::MAX.wrapping_shl(bits.into())
+fn shortened(head: u64, unread: u8) -> u64 {
+    head.wrapping_shl(unread.into())
 }
 
 /// The slot for the first three bytes of `head`.
@@ -72,8 +72,8 @@ impl Tables {
     /// The bucket of `head`, and the numbers of its two bits there.
     #[inline(always)]
     fn place(&self, head: u64) -> (usize, [u32; 2]) {
-        let hash = first_bits(head, self.read[start(head)]).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((hash >> (64 - BUCKETS.ilog2())) as usize, [(hash >> 46) as u32, (hash >> 40) as u32])
+        let hash = shortened(head, self.unread[start(head)]).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((hash >> (64 - BUCKETS.ilog2())) as usize, [(hash >> 47) as u32, (hash >> 41) as u32])
     }
 }
 
@@ -86,35 +86,43 @@ impl<T: Copy> Prefixes<T> {
     /// Each literal needs three bytes or more from its first letter, digit or `$` on, and must not
     /// start like `12:` or `12-`.
     pub(crate) fn new(literals: impl Iterator<Item = (Cow<'static, [u8]>, T)>) -> Self {
-        let mut tables = Box::new(Tables { read: [MOST_BITS; _], filter: [0; _], firsts: [0; _] });
-        let mut entries = Vec::with_capacity(BUCKETS);
+        let mut tables = Box::new(Tables { unread: [0; _], filter: [0; _], firsts: [0; _] });
+        let (mut entries, mut all) = (Vec::with_capacity(2 * BUCKETS), Vec::new());
         for (literal, tag) in literals {
-            let lead = literal
-                .iter()
-                .take_while(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'$')
-                .count();
+            let is_lead = |byte: &&u8| !byte.is_ascii_alphanumeric() && **byte != b'$';
+            let lead = literal.iter().take_while(is_lead).count();
             let word = &literal[lead..];
             debug_assert!(word.len() >= 3);
-            let bits = MOST_BITS.min(8 * word.len().min(HEAD) as u8);
+            let unread = 8 * HEAD.saturating_sub(word.len()) as u8;
+            let most_unread = &mut tables.unread[start(head(word))];
+            *most_unread = unread.max(*most_unread);
             entries.push(Entry {
-                head: first_bits(head(word), bits),
-                bits,
+                head: shortened(head(word), unread),
+                unread,
                 lead: lead as u8,
+                start: all.len() as u32,
+                length: literal.len() as u8,
                 tag,
-                next: 0,
-                literal,
             });
+            all.extend_from_slice(&literal);
         }
+        all.make_ascii_lowercase();
+
+        // A counting sort by bucket, which keeps the order within one.
+        let place = |tables: &Tables, entry: &Entry<T>| tables.place(entry.head >> entry.unread);
         for entry in &entries {
-            let read = &mut tables.read[start(entry.head)];
-            *read = entry.bits.min(*read);
-        }
-        for (index, entry) in entries.iter_mut().enumerate().rev() {
-            let (bucket, bits) = tables.place(entry.head);
+            let (bucket, bits) = place(&tables, entry);
             tables.filter[bucket] |= 1_u64.wrapping_shl(bits[0]) | 1_u64.wrapping_shl(bits[1]);
-            entry.next = std::mem::replace(&mut tables.firsts[bucket], index as u32 + 1);
+            tables.firsts[bucket] += 1;
         }
-        Self { tables, entries }
+        (1..=BUCKETS).for_each(|bucket| tables.firsts[bucket] += tables.firsts[bucket - 1]);
+        let mut sorted = entries.clone();
+        for entry in entries.iter().rev() {
+            let first = &mut tables.firsts[place(&tables, entry).0];
+            *first -= 1;
+            sorted[*first as usize] = *entry;
+        }
+        Self { tables, entries: sorted, literals: all }
     }
 
     /// 1 if `word` may start with a literal, else 0.
@@ -129,22 +137,15 @@ impl<T: Copy> Prefixes<T> {
     #[inline(always)]
     pub(crate) fn at(&self, text: &[u8], word: usize) -> impl Iterator<Item = (usize, T)> {
         let head = head(&text[word..]);
-        let mut next = self.tables.firsts[self.tables.place(head).0];
-        std::iter::from_fn(move || {
-            loop {
-                let entry = self.entries.get((next as usize).wrapping_sub(1))?;
-                next = entry.next;
-                if first_bits(head, entry.bits) == entry.head
-                    && let Some(start) = word.checked_sub(entry.lead.into())
-                    && let Some(seen) = text[start..].get(..entry.literal.len())
-                    && seen
-                        .iter()
-                        .zip(entry.literal.iter())
-                        .all(|(a, b)| a == b || a.eq_ignore_ascii_case(b))
-                {
-                    return Some((start, entry.tag));
-                }
-            }
+        let bucket = self.tables.place(head).0;
+        let [first, end] = [bucket, bucket + 1].map(|it| self.tables.firsts[it] as usize);
+        let entries = self.entries[first..end].iter();
+        entries.filter(move |it| shortened(head, it.unread) == it.head).filter_map(move |entry| {
+            let start = word.checked_sub(entry.lead.into())?;
+            let literal = &self.literals[entry.start as usize..][..entry.length.into()];
+            let seen = text[start..].get(..literal.len())?;
+            let is_same = seen.iter().zip(literal).all(|(a, b)| a.to_ascii_lowercase() == *b);
+            is_same.then_some((start, entry.tag))
         })
     }
 }

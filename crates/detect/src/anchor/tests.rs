@@ -9,6 +9,7 @@ const LITERALS: [&str; 6] = ["cb_", "abc", "Abca", "-c1a", "1a_", "bcabca"];
 struct Seen {
     words: Vec<usize>,
     signs: Vec<usize>,
+    line_breaks: Vec<usize>,
     second_capitals: Vec<usize>,
     long_words: Vec<Range<usize>>,
     numbers: Vec<Range<usize>>,
@@ -16,6 +17,10 @@ struct Seen {
 }
 
 impl Anchors for Seen {
+    fn window(&mut self, _: usize, _: u64) {}
+    fn line_break(&mut self, at: usize) {
+        self.line_breaks.push(at);
+    }
     fn word(&mut self, at: usize) {
         self.words.push(at);
     }
@@ -50,7 +55,7 @@ fn places(text: &[u8], pattern: &str) -> Vec<Range<usize>> {
 }
 
 fn is_sign(text: &[u8], at: usize) -> bool {
-    b"@%+~\n".contains(&text[at])
+    b"@$%+~".contains(&text[at])
         || b":=".contains(&text[at]) && !text[at.saturating_sub(4)..at].is_ascii()
         || text[..=at].ends_with(b"\xbc\x9a")
 }
@@ -69,6 +74,16 @@ fn is_word_anchor(text: &[u8], at: usize) -> bool {
         || letters(-1..4) && !letters(4..5)
 }
 
+fn is_in_id(text: &[u8], at: usize) -> bool {
+    let around = at.checked_sub(8).and_then(|start| text.get(start..at + 5));
+    around.is_some_and(|around| around.iter().all(|byte| b"0123456789abcdef-".contains(byte)))
+}
+
+fn is_in_digest(text: &[u8], number: &Range<usize>) -> bool {
+    matches!(text[..number.start], [.., b'a'..=b'f'])
+        && text[number.clone()].iter().all(|byte| b"0123456789-".contains(byte))
+}
+
 fn has_literal(text: &[u8], at: usize) -> bool {
     LITERALS.iter().any(|literal| {
         let start = at.checked_sub(usize::from(literal.starts_with('-')));
@@ -84,17 +99,24 @@ fn slowly(text: &[u8]) -> Seen {
     };
     Seen {
         words: (0..text.len())
-            .filter(|&at| is_word_anchor(text, at) && has_literal(text, at))
+            .filter(|&at| is_word_anchor(text, at) && !is_in_id(text, at) && has_literal(text, at))
             .collect(),
         signs: (0..text.len()).filter(|&at| is_sign(text, at)).collect(),
+        line_breaks: (0..text.len()).filter(|&at| b"\r\n".contains(&text[at])).collect(),
         second_capitals: (2..text.len())
-            .filter(|&at| {
-                matches!(text[at - 2..], [b'a'..=b'z' | 0x80.., b' ', b'A'..=b'Z' | 0xc3, ..])
+            .filter(|&at| match text[at - 2..] {
+                [b'a'..=b'z' | 0x80.., b' ', b'A'..=b'Z', b'A'..=b'Z', ..] => false,
+                [b'a'..=b'z' | 0x80.., b' ', b'A'..=b'Z', ..]
+                | [b'a'..=b'z' | 0x80.., b' ', 0xc3, 0x89, ..] => true,
+                _ => false,
             })
             .collect(),
         long_words: places(text, r"[\w-]{16,}"),
         numbers: places(text, r"\d[ (-9]{5,}\d"),
-        colons: keep(places(text, r"[[:xdigit:]:.]+"), r"::|:[^:]{1,4}:[^:]{1,4}:"),
+        colons: keep(
+            places(text, r"[[:xdigit:]:.]+"),
+            r"\d[^:]{0,3}::|::[^:]{0,3}\d|:[^:]{1,4}:[^:]{1,4}:",
+        ),
     }
 }
 
@@ -102,7 +124,7 @@ fn slowly(text: &[u8]) -> Seen {
 fn it_finds_what_trying_every_position_finds() {
     let prefixes = Prefixes::new(LITERALS.iter().map(|literal| (literal.as_bytes().into(), ())));
     let alphabets: [&[u8]; 5] =
-        [b"abcABC1_-", b"0123 .-(a", b"ab1::.", b"abcA1 -_:@%\\\n\x1b\xc3\x00z", b"abc"];
+        [b"abcABC1_-", b"0123 .-(a", b"ab1::.", b"abcA1 -_:@%\\\n\r\x1b\xc3\x89\x00z", b"abc"];
     let mut rng = fastrand::Rng::with_seed(1);
     for level in [Level::new(), Level::baseline()].repeat(1500) {
         let mut text = Vec::new();
@@ -110,11 +132,14 @@ fn it_finds_what_trying_every_position_finds() {
             let alphabet = alphabets[rng.usize(..alphabets.len())];
             text.extend((0..rng.usize(..30)).map(|_| alphabet[rng.usize(..alphabet.len())]));
         }
-        let (mut seen, expected) = (Seen::default(), slowly(&text));
+        let (mut seen, mut expected) = (Seen::default(), slowly(&text));
         find(level, &text, &prefixes, &mut seen);
         seen.words.retain(|&at| prefixes.at(&text, at).next().is_some());
-        // Close colons with other text between them may be reported too.
+        // Close colons with other text between them may be reported too, and so may a capital whose
+        // next byte is in the next window.
         seen.colons.retain(|run| expected.colons.contains(run));
+        seen.second_capitals.retain(|at| expected.second_capitals.contains(at) || at % 16 != 15);
+        expected.numbers.retain(|run| seen.numbers.contains(run) || !is_in_digest(&text, run));
         assert_eq!(seen, expected, "{}", text.escape_ascii());
     }
 }

@@ -86,10 +86,28 @@ impl Name {
             || matches!(self.role, Role::Subject)
     }
 
+    /// Whether a string or a number under it is judged by its own text alone, whatever else its
+    /// record holds.
+    #[inline]
+    pub fn is_neutral(self) -> bool {
+        !self.is_sensitive() && self.payload == Payload::Never && !self.role.may_name_scalar()
+    }
+
+    /// Whether a [neutral](Self::is_neutral) member of an object under it stays so.
+    #[inline]
+    pub fn passes_nothing_on(self) -> bool {
+        !self.is_sensitive() && self.payload != Payload::Members
+    }
+
     /// Whether the other members of its record could matter to it.
     #[inline]
     pub fn has_role(self) -> bool {
         self.role != Role::None || self.kind == Kind::KeyPart
+    }
+
+    /// Whether it has no say about its value or its record.
+    pub(crate) fn is_idle(self) -> bool {
+        self.is_neutral() && self.role == Role::None
     }
 
     /// Whether it says that its record describes a person.

@@ -1,24 +1,39 @@
 //! Splits a name into words and looks them up.
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::hash::{BuildHasher, Hasher};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
 
 use super::name::Name;
-use crate::anchor::whole_word;
+use crate::anchor::prefixes::whole_word;
 use crate::lexicon::keys;
 use crate::lexicon::languages::{self, unaccented};
 use crate::lexicon::meaning::{Field, Kind};
 use crate::lexicon::names::{GLUED, KEY_PARTS, PHRASES, Tail, tail};
+use crate::text::vector::{WINDOW, bits, padded, within};
 
 /// Only the end of a name decides, so no more than this is read.
-const NAME_BYTES: usize = 63;
+const NAME_BYTES: usize = WINDOW - 1;
 
 /// The most words in a phrase.
 const PHRASE_WORDS: usize = 3;
 
 /// The most words that may follow a phrase in a name.
 const TAIL_WORDS: usize = 4;
+
+/// Far more than the names that one server logs.
+const REMEMBERED: usize = 1024;
+
+thread_local! {
+    /// The latest verdicts, by the hashes of their names. A log has the same few over and over.
+    static VERDICTS: [Cell<(u64, Name)>; REMEMBERED] =
+        const { [const { Cell::new((0, Name::PLAIN)) }; _] };
+}
 
 /// The built-in vocabulary and the user's own secret names.
 #[derive(Debug)]
@@ -27,6 +42,8 @@ pub(crate) struct Names {
     own: Vec<Box<[u8]>>,
     /// For the last two bytes of each phrase, one bit for its length. It spares most lookups.
     lengths: Box<[u32; 1024]>,
+    /// Its own, so that it never takes the verdict of another vocabulary.
+    hasher: RandomState,
 }
 
 /// The place in [`Names::lengths`] and the bit there.
@@ -38,7 +55,7 @@ fn length_bit(phrase: &[u8]) -> (usize, u32) {
 
 /// A name in lower case without separators, and a bit for each place where a word starts.
 struct Words {
-    bytes: [u8; NAME_BYTES],
+    bytes: [u8; WINDOW],
     len: usize,
     starts: u64,
 }
@@ -46,25 +63,22 @@ struct Words {
 impl Words {
     fn new(name: &[u8]) -> Self {
         let name = &name[name.len().saturating_sub(NAME_BYTES)..];
-        let mut words = Self { bytes: [0; NAME_BYTES], len: 0, starts: 0 };
-        let mut last = Class::Separator;
-        for (at, &byte) in name.iter().enumerate() {
-            let class = CLASSES[usize::from(byte)];
-            let starts = match (last, class) {
-                (_, Class::Separator) => {
-                    last = class;
-                    continue;
-                }
-                (Class::Capital, Class::Capital) => {
-                    name.get(at + 1).is_some_and(u8::is_ascii_lowercase)
-                }
-                (Class::Capital, Class::Small) => false,
-                _ => last != class,
-            };
-            words.starts |= u64::from(starts) << words.len;
-            words.bytes[words.len % NAME_BYTES] =
-                if class == Class::Capital { byte | 0x20 } else { byte };
-            (words.len, last) = (words.len + 1, class);
+        let mut spare = None;
+        let window: &[u8; WINDOW] = padded(name, &mut spare);
+        let [capital, lower, digit, foreign] = dispatch!(Level::new(), simd => {
+            let bytes = u8x64::from_slice(simd, window);
+            [(b'A', b'Z'), (b'a', b'z'), (b'0', b'9'), (0x80, 0xff)]
+                .map(#[inline(always)] |(low, high)| within(bytes, low, high).to_bitmask())
+        });
+        let small = lower | foreign;
+        let starts = (capital & (!(capital << 1) | (lower >> 1)))
+            | (small & !((small | capital) << 1))
+            | (digit & !(digit << 1));
+        let mut words = Self { bytes: [0; WINDOW], len: 0, starts: 0 };
+        for at in bits(capital | small | digit) {
+            words.starts |= ((starts >> at) & 1) << words.len;
+            words.bytes[words.len % WINDOW] = window[at].to_ascii_lowercase();
+            words.len += 1;
         }
         words
     }
@@ -80,35 +94,11 @@ impl Words {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Separator,
-    Small,
-    Capital,
-    Digit,
-}
-
-static CLASSES: [Class; 256] = {
-    let (mut classes, mut byte) = ([Class::Small; 256], 0_u8);
-    while byte.is_ascii() {
-        classes[byte as usize] = match byte {
-            b'a'..=b'z' => Class::Small,
-            b'A'..=b'Z' => Class::Capital,
-            b'0'..=b'9' => Class::Digit,
-            _ => Class::Separator,
-        };
-        byte += 1;
-    }
-    classes
-};
-
-const fn is_significant(byte: u8) -> bool {
-    !matches!(CLASSES[byte as usize], Class::Separator)
-}
-
 /// A name in lower case, without its separators: the form in which names are compared.
 pub(crate) fn folded(name: &[u8]) -> impl Iterator<Item = u8> {
-    name.iter().filter(|byte| is_significant(**byte)).map(u8::to_ascii_lowercase)
+    name.iter()
+        .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+        .map(u8::to_ascii_lowercase)
 }
 
 fn phrases() -> impl Iterator<Item = (&'static str, Kind)> {
@@ -137,7 +127,7 @@ impl Names {
         for (slot, bit) in table.keys().map(|phrase| length_bit(phrase)) {
             lengths[slot] |= bit;
         }
-        Self { phrases: table, own, lengths }
+        Self { phrases: table, own, lengths, hasher: RandomState::default() }
     }
 
     /// Literals of which the trigger pass meets one in every name that matters.
@@ -191,6 +181,20 @@ impl Names {
 
     /// What a key, a variable, an option or a header means.
     pub(crate) fn judge(&self, name: &[u8]) -> Name {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(name);
+        let hash = hasher.finish();
+        VERDICTS.with(|verdicts| {
+            let slot = &verdicts[hash as usize % REMEMBERED];
+            if slot.get().0 != hash {
+                slot.set((hash, self.work_out(name)));
+            }
+            slot.get().1
+        })
+    }
+
+    #[inline(never)]
+    fn work_out(&self, name: &[u8]) -> Name {
         let (words, is_option) = (Words::new(name), name.starts_with(b"-"));
         let (kind, is_exact) = self.kind_of(name, &words);
         let kind = match (kind, name) {
@@ -210,8 +214,7 @@ impl Names {
 
     /// The kind of a name of several words, if it ends in a known phrase.
     pub(crate) fn exact_kind(&self, name: &[u8]) -> Option<Kind> {
-        let (kind, is_exact) = self.kind_of(name, &Words::new(name));
-        is_exact.then_some(kind)
+        Some(self.judge(name)).filter(|name| name.is_exact).map(|name| name.kind)
     }
 
     /// The kind of a name, and whether each of its last words is known.

@@ -56,12 +56,12 @@ fn is_variable(name: &[u8]) -> bool {
 
 /// `YOUR_API_KEY`, `invalid_format`, or "must not be empty".
 fn is_instruction(value: &[u8]) -> bool {
-    let words = || value.split(|byte| !byte.is_ascii_alphabetic() && *byte != b'\'');
     let is_token =
-        value.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_uppercase());
-    !is_token
-        && (words().next().is_some_and(|first| INSTRUCTIONS.has(first))
-            || words().any(|word| COMPLAINTS.has(word)))
+        |&[first, second]: &[u8; 2]| first.is_ascii_digit() && second.is_ascii_uppercase();
+    let mut words = value.split(|byte| !byte.is_ascii_alphabetic() && *byte != b'\'');
+    let is_first = |first: &[u8]| INSTRUCTIONS.has(first) || COMPLAINTS.has(first);
+    !value.array_windows().any(is_token)
+        && (words.next().is_some_and(is_first) || words.any(|word| COMPLAINTS.has(word)))
         && is_ordinary(value)
 }
 
@@ -75,9 +75,9 @@ pub(crate) fn is_ordinary(text: &[u8]) -> bool {
 
 /// What a program has masked but for a few characters: `sk-live-********wxyz`, `sk-...`.
 pub(super) fn is_partly_masked(value: &[u8]) -> bool {
-    let shown = value.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
-    let is_starred = value.windows(4).any(|bytes| bytes == b"****");
-    is_starred && shown <= 16 || value.ends_with(b"...") && shown <= 4
+    let shown = || value.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
+    let is_starred = value.contains(&b'*') && value.array_windows().any(|bytes| bytes == b"****");
+    is_starred && shown() <= 16 || value.ends_with(b"...") && shown() <= 4
 }
 
 /// A path or a URL: where a secret is kept or used.
@@ -143,9 +143,10 @@ pub(crate) fn is_version_or_date(value: &[u8]) -> bool {
 }
 
 /// A UUID, or a SHA-1 or SHA-256 digest.
-pub(super) fn is_id(value: &[u8]) -> bool {
-    let hex = value.iter().filter(|byte| byte.is_ascii_hexdigit()).count();
-    matches!((value.len(), hex), (36, 32) | (40, 40) | (64, 64))
+pub(crate) fn is_id(value: &[u8]) -> bool {
+    let hex = || value.iter().map(|byte| u8::from(byte.is_ascii_hexdigit())).sum::<u8>();
+    matches!(value.len(), 36 | 40 | 64)
+        && matches!((value.len(), hex()), (36, 32) | (40, 40) | (64, 64))
 }
 
 /// The name of a file or of a cache entry: `a1b2c3d4.png`, `user:a1b2c3d4`.

@@ -124,6 +124,10 @@ impl Echoes {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Appends the stretches of `text`, from `from` on, that repeat at least the first `least` bytes
     /// of an argument.
     #[inline]

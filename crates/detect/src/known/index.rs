@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::filter::{Filter, hash};
+use super::filter::{self, Filter, hash};
 
 /// The bytes that are hashed together, and the shortest piece that can be found.
 pub(super) const GRAM: usize = 6;
@@ -59,6 +59,14 @@ pub(super) struct Match<'a, T> {
     /// Where in the string it starts.
     pub(super) offset: usize,
     pub(super) tag: T,
+}
+
+/// What has come of one sample.
+struct Look {
+    /// The end of what was accepted.
+    reached: usize,
+    /// Whether more strings may have the gram than are listed, so that the next byte must tell.
+    is_crowded: bool,
 }
 
 impl<T> Default for Index<T> {
@@ -116,10 +124,10 @@ impl<T: Copy> Index<T> {
         (hash(gram) >> 4) & (self.heads.len() - 1)
     }
 
-    /// False for nearly every text that starts with no gram of a string.
+    /// False for nearly all grams that no string has.
     #[inline(always)]
-    pub(super) fn may_start(&self, text: &[u8]) -> bool {
-        text.first_chunk().is_some_and(|gram| self.filter.may_hold(gram))
+    pub(super) fn may_hold_any(&self, grams: [&[u8; GRAM]; 2]) -> bool {
+        self.filter.may_hold_any(grams)
     }
 
     /// The places of the gram that `text` starts with.
@@ -132,21 +140,26 @@ impl<T: Copy> Index<T> {
             .filter(move |place| self.bytes[place.at as usize..].first_chunk() == gram)
     }
 
-    /// Offers `accept` each match that covers a sample. What it accepts isn't searched again.
-    #[inline]
-    pub(super) fn find(&self, text: &[u8], mut accept: impl FnMut(Match<'_, T>) -> bool) {
-        let mut at = TEXT_STRIDE - 1;
-        while let Some(sample) = self.filter.next::<TEXT_STRIDE>(text, at) {
-            at = self.look(text, sample, &mut accept);
+    /// Offers `accept` each match in one of `indexes` that covers a sample. None of them is empty.
+    /// What is accepted isn't searched again.
+    #[inline(never)]
+    pub(super) fn find<const COUNT: usize>(
+        indexes: [&Self; COUNT],
+        text: &[u8],
+        accept: &mut impl FnMut(Match<'_, T>) -> bool,
+    ) {
+        let (filters, mut at) = (indexes.map(|index| &index.filter), TEXT_STRIDE - 1);
+        while let Some(sample) = filter::next::<GRAM, TEXT_STRIDE, COUNT>(filters, text, at) {
+            let looks = indexes.map(|index| index.look(text, sample, accept));
+            let step = if looks.iter().any(|look| look.is_crowded) { 1 } else { TEXT_STRIDE };
+            let reached = looks.iter().fold(0, |reached, look| look.reached.max(reached));
+            at = (sample + step).max((reached + 1).saturating_sub(GRAM));
         }
     }
 
-    /// Offers what covers the gram at `at`, and returns the place of the next sample.
+    /// Offers what covers the gram at `at`.
     #[inline(never)]
-    fn look(&self, text: &[u8], at: usize, accept: &mut impl FnMut(Match<'_, T>) -> bool) -> usize {
-        if self.places(&text[at..]).next().is_none() {
-            return at + TEXT_STRIDE;
-        }
+    fn look(&self, text: &[u8], at: usize, accept: &mut impl FnMut(Match<'_, T>) -> bool) -> Look {
         let (mut reached, mut seen) = (0, 0);
         for found in self.matches(text, at) {
             seen += 1;
@@ -155,8 +168,7 @@ impl<T: Copy> Index<T> {
                 reached = reached.max(end);
             }
         }
-        let step = if seen >= CROWD { 1 } else { TEXT_STRIDE };
-        (at + step).max((reached + 1).saturating_sub(GRAM))
+        Look { reached, is_crowded: seen >= CROWD }
     }
 
     /// The longest matches around the gram at `at`.
@@ -172,8 +184,15 @@ impl<T: Copy> Index<T> {
                 .zip(text[..at].iter().rev().take(BACK))
                 .take_while(is_same)
                 .count();
-            let on = after.iter().zip(&text[at..]).take_while(is_same).count();
+            let on = common_start(after, &text[at..]);
             Match { in_text: at - back..at + on, string, offset: before.len() - back, tag }
         })
     }
+}
+
+/// How many bytes two texts start with alike.
+fn common_start(one: &[u8], other: &[u8]) -> usize {
+    let words = one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0);
+    let start = 8 * words.take_while(|(a, b)| a == b).count();
+    start + one[start..].iter().zip(&other[start..]).take_while(|(a, b)| a == b).count()
 }

@@ -1,7 +1,9 @@
 //! A set of values that have been learned: which are kept, for how long, and how they are found.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -100,7 +102,8 @@ impl KnownValues {
         self.values.is_empty()
     }
 
-    /// A number that changes whenever it learns a new value.
+    /// A number that changes whenever it learns a new value. Sets that share one have learned the
+    /// same values.
     #[inline]
     pub fn version(&self) -> u64 {
         self.version
@@ -177,7 +180,8 @@ impl KnownValues {
         self.index_forms(&value, tag);
         self.values.insert(value.clone(), Value { tag, holders: 0, serial: 0 });
         (self.loose, self.total) = (self.loose + weight(&value), self.total + weight(&value));
-        self.version += 1;
+        static VERSIONS: AtomicU64 = AtomicU64::new(1);
+        self.version = VERSIONS.fetch_add(1, Ordering::Relaxed);
         value
     }
 
@@ -252,62 +256,7 @@ impl KnownValues {
     /// Appends each value in `text`, under any quoting, and each piece of one that counts.
     #[inline]
     pub fn find(&self, text: &[u8], out: &mut Vec<Finding>) {
-        if text.len() >= SHORTEST && !self.is_empty() {
-            self.find_as_it_stands(text, out);
-            if self.has_quotable {
-                self.find_quoted(text, out);
-            }
-        }
-    }
-
-    #[inline]
-    fn find_as_it_stands(&self, text: &[u8], out: &mut Vec<Finding>) {
-        self.words.find(text, |range, tag| out.push(tag.finding(range)));
-        if !self.index.is_empty() {
-            self.index.find(text, |piece| {
-                let is_at_end =
-                    piece.offset == 0 || piece.offset + piece.in_text.len() == piece.string.len();
-                report(text, &piece, if is_at_end { END_PIECE } else { PIECE }, out)
-            });
-        }
-    }
-
-    /// Searches again, with quotes and escapes left out, wherever the text has a backslash or two
-    /// quotes in a row.
-    #[inline(never)]
-    fn find_quoted(&self, text: &[u8], out: &mut Vec<Finding>) {
-        let next = |from: usize| escapes::next_quoting(text, from);
-        let mut sign = next(0);
-        while let Some(first) = sign {
-            let mut last = first;
-            sign = next(first + 1);
-            while let Some(near) = sign.filter(|near| *near < last + 2 * QUOTING_REACH) {
-                (last, sign) = (near, next(near + 1));
-            }
-            let around = first.saturating_sub(QUOTING_REACH)..text.len().min(last + QUOTING_REACH);
-            let (before, view) = (out.len(), escaped::unquoted(text, around));
-            self.find_as_it_stands(&view.text, out);
-            view.restore(out, before);
-        }
-    }
-
-    /// Appends a short piece that starts at `start` or ends at `end`, where a line's words do. A
-    /// logger may have wrapped a value there.
-    #[inline]
-    pub(crate) fn find_at_edges(
-        &self,
-        text: &[u8],
-        start: usize,
-        end: usize,
-        out: &mut Vec<Finding>,
-    ) {
-        if start + GRAM <= end {
-            for at in
-                [start, end - GRAM].into_iter().filter(|&at| self.index.may_start(&text[at..]))
-            {
-                self.find_at(text, at, out);
-            }
-        }
+        find(&[self], text, out);
     }
 
     #[inline(never)]
@@ -323,8 +272,87 @@ impl KnownValues {
     }
 }
 
+/// Appends each value of `sets` in `text`, under any quoting, and each piece of one that counts.
+#[inline]
+pub(crate) fn find(sets: &[&KnownValues], text: &[u8], out: &mut Vec<Finding>) {
+    if text.len() >= SHORTEST {
+        find_as_it_stands(sets.iter().copied(), text, out);
+        if sets.iter().any(|set| set.has_quotable) {
+            find_quoted(sets, text, out);
+        }
+    }
+}
+
+#[inline]
+fn find_as_it_stands<'a>(
+    sets: impl Iterator<Item = &'a KnownValues> + Clone,
+    text: &[u8],
+    out: &mut Vec<Finding>,
+) {
+    for set in sets.clone().filter(|set| !set.words.is_empty()) {
+        set.words.find(text, |range, tag| out.push(tag.finding(range)));
+    }
+    find_pieces(&mut sets.map(|set| &set.index).filter(|index| !index.is_empty()), text, out);
+}
+
+fn find_pieces(
+    indexes: &mut dyn Iterator<Item = &Index<Tag>>,
+    text: &[u8],
+    out: &mut Vec<Finding>,
+) {
+    let mut accept = |piece: Match<'_, Tag>| {
+        let is_at_end =
+            piece.offset == 0 || piece.offset + piece.in_text.len() == piece.string.len();
+        report(text, &piece, if is_at_end { END_PIECE } else { PIECE }, out)
+    };
+    while let Some(first) = indexes.next() {
+        match indexes.next() {
+            Some(second) => Index::find([first, second], text, &mut accept),
+            None => Index::find([first], text, &mut accept),
+        }
+    }
+}
+
+/// Searches again, with quotes and escapes left out, wherever the text has a backslash or two
+/// quotes in a row.
+#[inline(never)]
+fn find_quoted(sets: &[&KnownValues], text: &[u8], out: &mut Vec<Finding>) {
+    let next = |from: usize| escapes::next_quoting(text, from);
+    let mut sign = next(0);
+    while let Some(first) = sign {
+        let mut last = first;
+        sign = next(first + 1);
+        while let Some(near) = sign.filter(|near| *near < last + 2 * QUOTING_REACH) {
+            (last, sign) = (near, next(near + 1));
+        }
+        let around = first.saturating_sub(QUOTING_REACH)..text.len().min(last + QUOTING_REACH);
+        let (before, view) = (out.len(), escaped::unquoted(text, around));
+        find_as_it_stands(sets.iter().copied().filter(|set| set.has_quotable), &view.text, out);
+        view.restore(out, before);
+    }
+}
+
+/// Appends a short piece at either end of `words`, which are those of a line of `text`. A logger may
+/// have wrapped a value there.
+#[inline(always)]
+pub(crate) fn find_at_edges(
+    sets: &[&KnownValues],
+    text: &[u8],
+    words: Range<usize>,
+    out: &mut Vec<Finding>,
+) {
+    let line = text.get(words.clone()).unwrap_or_default();
+    let (Some(first), Some(last)) = (line.first_chunk(), line.last_chunk()) else { return };
+    for set in sets {
+        if set.index.may_hold_any([first, last]) {
+            set.find_at(text, words.start, out);
+            set.find_at(text, words.end - GRAM, out);
+        }
+    }
+}
+
 impl Tag {
-    fn finding(self, range: std::ops::Range<usize>) -> Finding {
+    fn finding(self, range: Range<usize>) -> Finding {
         let detector = if self.is_person { DetectorId::PERSON } else { DetectorId::KNOWN_VALUE };
         let mut found =
             Finding::new(range, detector, if self.is_seen { Basis::Seen } else { Basis::Known });
@@ -352,8 +380,8 @@ fn is_ordinary_piece(text: &[u8], piece: &Match<'_, Tag>) -> bool {
     let (shown, rest) = (&text[piece.in_text.clone()], &text[piece.in_text.end..]);
     let texture = Texture::of(shown);
     let is_cut_short = rest.starts_with(b"...") || rest.starts_with("…".as_bytes());
-    let is_prefix = VOCABULARY.has_all(shown) || matches!(shown, [.., b'_' | b'-']);
-    let is_first_word = piece.offset == 0 && stands_alone(text, &piece.in_text) && !is_prefix;
+    let is_prefix = || matches!(shown, [.., b'_' | b'-']) || VOCABULARY.has_all(shown);
+    let is_first_word = || piece.offset == 0 && stands_alone(text, &piece.in_text) && !is_prefix();
     let is_vendors = matches!(shown, [b'a'..=b'z', .., b'_' | b'-'])
         && texture.symbols == 0
         && texture.digits <= 2
@@ -362,7 +390,7 @@ fn is_ordinary_piece(text: &[u8], piece: &Match<'_, Tag>) -> bool {
         _ if piece.offset == 0 && is_vendors => true,
         _ if is_cut_short => false,
         0 => shown.len() < PIECE || texture.is_words(),
-        _ => texture.is_words() && !is_first_word,
+        _ => texture.is_words() && !is_first_word(),
     }
 }
 

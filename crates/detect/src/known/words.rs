@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::filter::Filter;
+use super::filter::{self, Filter};
 use crate::text::bytes::{before, byte_at};
 
 /// Shorter values turn up in ordinary text by chance.
@@ -24,11 +24,15 @@ const FILTER_GRAMS: usize = 512;
 
 /// Whether no letter or digit is glued to `text[range]`. The letter of `\n` doesn't count.
 pub(super) fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {
-    let is_glued =
-        |outer: u8, inner: u8| outer.is_ascii_alphanumeric() && inner.is_ascii_alphanumeric();
-    (!is_glued(before(text, range.start), text[range.start])
-        || before(text, range.start - 1) == b'\\')
-        && !is_glued(byte_at(text, range.end), text[range.end - 1])
+    starts_word(text, range.start) && !is_glued(byte_at(text, range.end), text[range.end - 1])
+}
+
+fn starts_word(text: &[u8], at: usize) -> bool {
+    !is_glued(before(text, at), text[at]) || before(text, at - 1) == b'\\'
+}
+
+fn is_glued(outer: u8, inner: u8) -> bool {
+    outer.is_ascii_alphanumeric() && inner.is_ascii_alphanumeric()
 }
 
 impl<T> Default for ShortWords<T> {
@@ -48,11 +52,15 @@ impl<T: Copy> ShortWords<T> {
         }
     }
 
-    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_start.is_empty()
+    }
+
+    #[inline(never)]
     pub(super) fn find(&self, text: &[u8], mut report: impl FnMut(Range<usize>, T)) {
         let mut from = 0;
-        while let Some(sample) = self.filter.next::<2>(text, from) {
-            for at in sample.saturating_sub(1)..=sample {
+        while let Some(sample) = filter::next::<_, 2, 1>([&self.filter], text, from) {
+            for at in (sample.saturating_sub(1)..sample + 1).filter(|&at| starts_word(text, at)) {
                 let words = text[at..].first_chunk().and_then(|start| self.by_start.get(start));
                 for (word, tag) in words.into_iter().flatten() {
                     let range = at..at + word.len();

@@ -116,3 +116,20 @@ pub(crate) enum Payload {
     IfLargeOrContainer,
     Always,
 }
+
+impl Role {
+    /// Whether a clue in its record may give a name to a string or a number under it.
+    pub(crate) const fn may_name_scalar(self) -> bool {
+        matches!(
+            self,
+            Self::Name
+                | Self::DisplayName
+                | Self::Code
+                | Self::Value
+                | Self::Input
+                | Self::Data
+                | Self::Block
+                | Self::Outcome
+        )
+    }
+}

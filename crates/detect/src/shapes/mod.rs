@@ -19,10 +19,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use context::{found, lookalike};
+pub(crate) use personal::numbers::is_telling as is_telling_number;
 use personal::{email, iban, labels, national, numbers, person, street, wallet};
 use random::SAMPLE;
 
-use crate::anchor::whole_word;
+use crate::anchor::prefixes::whole_word;
 use crate::finding::Finding;
 use crate::lexicon::labels::{self as words, Label};
 use crate::lexicon::network::{DATABASE_SCHEMES, HOME_PARENTS};
@@ -119,18 +120,22 @@ pub(crate) fn at_second_capital(text: &[u8], at: usize, out: &mut Vec<Finding>) 
     out.extend(person::around(text, at));
 }
 
+/// What a long word is made of, if [`in_long_word`] could find something there.
+#[inline]
+pub(crate) fn telling_word(word: &[u8]) -> Option<Mix> {
+    Some(Mix::of(&word[..word.len().min(SAMPLE)]))
+        .filter(|mix| mix.has_digit() || mix.has_both_cases())
+}
+
 /// `word` is a whole run of 16 or more bytes of `[A-Za-z0-9_-]`. No mark is looked for before
 /// `floor`. Returns the floor for the next one.
 pub(crate) fn in_long_word(
     text: &[u8],
     word: Range<usize>,
+    mix: Mix,
     floor: usize,
     out: &mut Vec<Finding>,
 ) -> usize {
-    let mix = Mix::of(&text[word.start..word.end.min(word.start + SAMPLE)]);
-    if !mix.has_digit() && !mix.has_both_cases() {
-        return floor;
-    }
     let floor = vendors::in_long_word(text, word.clone(), floor, mix.has_both_cases(), out);
     out.extend(
         layouts::in_long_word(text, &word)

@@ -86,7 +86,8 @@ fn misread(text: &[u8], floor: usize, word: usize, at: usize) -> Option<Range<us
 
 /// Whether `text` ends with one of [`DATABASE_SCHEMES`].
 fn is_database(text: &[u8]) -> bool {
-    DATABASE_SCHEMES.split('|').any(|scheme| text.ends_with(scheme.as_bytes()))
+    text.ends_with(b"://")
+        && DATABASE_SCHEMES.split('|').any(|scheme| text.ends_with(scheme.as_bytes()))
 }
 
 /// The password of a URL that was cut off before its `@`. The user's name starts at `user`.

@@ -95,12 +95,17 @@ const COMMANDS: &[(&str, Style)] = &[
     ("SecretStr(", Style::Last(1)),
 ];
 
-/// For a last letter, one bit for each letter before it in a command's name.
-const ENDINGS: [u32; 32] = {
-    let (mut endings, mut commands) = ([0; 32], COMMANDS);
+/// A small hash of the last three bytes of a command's name.
+const fn ending([first, second, third]: [u8; 3]) -> usize {
+    (first as usize * 31 * 31 + second as usize * 31 + third as usize) % 2048
+}
+
+/// Whether some command's name has an [`ending`].
+static ENDINGS: [bool; 2048] = {
+    let (mut endings, mut commands) = ([false; _], COMMANDS);
     while let [(name, _), later @ ..] = commands {
-        if let [.., second_last, last] = *name.as_bytes() {
-            endings[last as usize & 31] |= 1 << (second_last & 31);
+        if let Some(last) = name.as_bytes().last_chunk() {
+            endings[ending(*last)] = true;
         }
         commands = later;
     }
@@ -143,8 +148,7 @@ impl Command {
             }
             out.extend(found);
         }
-        let [.., second_last, last] = *item else { return };
-        if ENDINGS[usize::from(last & 31)] >> (second_last & 31) & 1 == 1 {
+        if item.last_chunk().is_some_and(|last| ENDINGS[ending(*last)]) {
             let is_named =
                 |name: &str| matches!(item.strip_suffix(name.as_bytes()), Some([] | [.., b'/']));
             *open = COMMANDS.iter().find(|command| is_named(command.0)).map(Self::new).or(*open);

@@ -52,7 +52,7 @@ pub(crate) fn read(reader: &mut Reader<'_>, found: Finding) {
 pub(super) fn is_long(line: Line<'_>, end: usize) -> bool {
     line.before(end)
         .last_chunk::<FOLDED_BYTES>()
-        .is_some_and(|word| word.iter().all(|&byte| byte > b' '))
+        .is_some_and(|word| word.iter().fold(true, |all, &byte| all & (byte > b' ')))
 }
 
 /// The word at `start`, if it could be the rest of a token.

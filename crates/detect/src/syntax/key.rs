@@ -7,7 +7,8 @@ use crate::judge::name::{Binding, Name};
 use crate::judge::names::Names;
 use crate::lexicon::languages::starts_accent;
 use crate::lexicon::meaning::Kind;
-use crate::text::bytes::{is_blank, is_word};
+use crate::text::alphabet::{Alphabet, ByteSet, URL64};
+use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
 
@@ -22,7 +23,8 @@ pub(super) struct Key {
 }
 
 pub(super) fn is_name(byte: u8) -> bool {
-    is_word(byte) || byte == b'.'
+    const NAME: Alphabet = &URL64.and(".");
+    NAME.has(byte)
 }
 
 impl Key {
@@ -122,7 +124,12 @@ pub(super) fn word_around(line: Line<'_>, at: usize) -> Range<usize> {
     }
     let end = accented_end(near, at, is_name);
     // Dots may lead from a name to its value.
-    start..line.get(at..end).windows(2).position(|pair| pair == b"..").map_or(end, |dots| at + dots)
+    start
+        ..line
+            .get(at..end)
+            .array_windows()
+            .position(|pair| pair == b"..")
+            .map_or(end, |dots| at + dots)
 }
 
 /// The end of a run of accepted bytes and of letters with accents.
@@ -139,7 +146,8 @@ pub(super) fn accented_end(line: Line<'_>, from: usize, accept: impl Fn(u8) -> b
 /// The whole of the quoted key that `word` is a part of, as in `"old password (db)": …`.
 pub(super) fn quoted_around(line: Line<'_>, word: &Range<usize>) -> Option<Range<usize>> {
     let near = line.from(word.start.saturating_sub(REACH)).up_to(word.end + REACH);
-    let is_inside = |byte: u8| !is_quote(byte) && !b"=:,{}\\".contains(&byte);
+    const INSIDE: Alphabet = &ByteSet::except("\"'`=:,{}\\");
+    let is_inside = |byte: u8| INSIDE.has(byte);
     let end = near.run(word.end, is_inside);
     let [mark @ (b'"' | b'\''), b':', ..] = *line.after(end) else { return None };
     let start = near.run_back(word.start, is_inside);

@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use crate::judge::name::Binding;
-use crate::text::bytes::{is_blank, is_word};
+use crate::text::alphabet::{Alphabet, URL64};
+use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
 
 /// Types that a declaration may put between a name and its `=`, and remarks of the same length.
 const TYPE_BYTES: usize = 48;
+
+const IN_TYPE: Alphabet = &URL64.and("&[]<>?:");
 
 /// The way from a name to its value.
 #[derive(Clone, Copy)]
@@ -49,7 +52,15 @@ pub(super) fn after_closers(line: Line<'_>, mut end: usize) -> usize {
 }
 
 /// The assignment that follows a name which ends at `name_end`.
+#[inline]
 pub(super) fn assignment(line: Line<'_>, name_end: usize) -> Option<Link> {
+    match line.after(name_end) {
+        [] | [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', ..] => None,
+        _ => operator(line, name_end),
+    }
+}
+
+fn operator(line: Line<'_>, name_end: usize) -> Option<Link> {
     let end = after_closers(line, name_end);
     let at = line.blanks(end);
     let length = match line.after(at) {
@@ -83,6 +94,9 @@ pub(super) fn assignment(line: Line<'_>, name_end: usize) -> Option<Link> {
 
 /// Skips what a debugger prints before a string: `(string) (len=5) "…"` or `string(5) "…"`.
 pub(super) fn after_remarks(line: Line<'_>, start: usize) -> usize {
+    if !matches!(line.byte(start), b'(' | b's') {
+        return start;
+    }
     let near = line.up_to(start + TYPE_BYTES);
     let mut at = start + if near.after(start).starts_with(b"string(") { "string".len() } else { 0 };
     while near.byte(at) == b'(' {
@@ -95,8 +109,7 @@ pub(super) fn after_remarks(line: Line<'_>, start: usize) -> usize {
 
 /// Skips the `str = ` of `password: str = "…"`.
 fn after_type(line: Line<'_>, at: usize) -> Option<usize> {
-    let end =
-        line.up_to(at + TYPE_BYTES).run(at, |byte| is_word(byte) || b"&[]<>?:".contains(&byte));
+    let end = line.up_to(at + TYPE_BYTES).run(at, |byte| IN_TYPE.has(byte));
     (end > at && line.after(end).starts_with(b" = ")).then_some(end + 3)
 }
 

@@ -21,14 +21,19 @@ use crate::text::quote::{Literal, is_quote};
 /// The most words by which a name goes on past a space, each way.
 const MORE_WORDS: usize = 2;
 
-/// The forms that start at a name with no value beside it. Each looks at the line for itself.
-const HEADINGS: &[fn(&mut Reader<'_>, Line<'_>, &Range<usize>)] =
-    &[table::read, section::read, traceback::read];
-
 /// Reads from the name that holds `line[at]`, and returns where the next name may start.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
     let word = key::word_around(line, at);
     if line.before(word.start).ends_with(MASK_OPENING.as_bytes()) {
+        return word.end;
+    }
+    // Many words only hold a literal, as `tokenizer` does. One of those counts for nothing, unless
+    // it is the start of a longer name or a quoted value.
+    let next = line.byte(word.end);
+    if !matches!(next, b' ' | b'[')
+        && !is_quote(next)
+        && reader.names.judge(line.get(word.clone())).is_idle()
+    {
         return word.end;
     }
     read_named(reader, line, word)
@@ -223,7 +228,10 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     {
         member(reader, line, &key, link);
     }
-    HEADINGS.iter().for_each(|read| read(reader, line, word));
+    // The forms that start at a name with no value beside it. Each looks at the line for itself.
+    table::read(reader, line, word);
+    section::read(reader, line, word);
+    traceback::read(reader, line, word);
     let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));
     let key = |reader: &Reader<'_>| {
         Some(qualified(reader, line, word.clone()))

@@ -6,6 +6,7 @@ use crate::judge::name::Binding;
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::Kind;
 use crate::lexicon::prose::{AUXILIARIES, COPULAS, OTHER_SUBJECTS, OWNERSHIP};
+use crate::text::alphabet::{ALNUM, Alphabet, LETTERS, URL64};
 use crate::text::cursor::Line;
 use crate::text::quote::is_quote;
 use crate::text::texture::Texture;
@@ -18,6 +19,7 @@ const MOST_WORDS: usize = 5;
 
 /// How long a value has to be that only its randomness speaks for.
 const RANDOM_BYTES: usize = 16;
+const IN_TOKEN: Alphabet = &URL64.and("+/");
 
 /// The way to the value that the words after a name give, which ends at `end`.
 pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
@@ -25,20 +27,28 @@ pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
     if at == end || at == line.end() || line.before(end).ends_with(b".") {
         return None;
     }
+    let first = word(line, at);
     let next = || {
         // No sentence has a tab between its words, or ends in a word that no log has.
-        let end_of_word = at + word(line, at).len();
+        let end_of_word = at + first.len();
         let is_last = end_of_word == line.end() || line.has(end_of_word, b" for ");
         let is_odd = is_last && is_unknown_word(line, at);
         let binding = if is_odd || line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
         (is_odd || may_be_value(line, at))
             .then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })
     };
-    statement(line, at).or_else(next).or_else(|| random_value(line, at))
+    let may_state = first.ends_with(b"ed")
+        || [OWNERSHIP, COPULAS, AUXILIARIES].iter().any(|list| list.has(first));
+    may_state
+        .then(|| statement(line, at))
+        .flatten()
+        .or_else(next)
+        .or_else(|| random_value(line, at))
 }
 
 fn word(line: Line<'_>, at: usize) -> &[u8] {
-    line.get(at..line.run(at, |byte| byte.is_ascii_alphabetic() || !byte.is_ascii()))
+    const FOREIGN_TOO: Alphabet = &LETTERS.and_foreign();
+    line.get(at..line.run(at, |byte| FOREIGN_TOO.has(byte)))
 }
 
 fn is_unknown_word(line: Line<'_>, at: usize) -> bool {
@@ -104,8 +114,11 @@ fn statement(line: Line<'_>, start: usize) -> Option<Link> {
 
 /// A random value after a few words that name nothing else.
 fn random_value(line: Line<'_>, mut at: usize) -> Option<Link> {
+    if line.end() - at <= RANDOM_BYTES {
+        return None;
+    }
     for _ in 0..MOST_WORDS {
-        let end = line.up_to(at + RANDOM_BYTES).run(at, |byte| byte.is_ascii_alphanumeric());
+        let end = line.up_to(at + RANDOM_BYTES).run(at, |byte| ALNUM.has(byte));
         let next = line.up_to(end + 3).run(end, |byte| b": (".contains(&byte));
         if end == at
             || !line.get(end..next).contains(&b' ')
@@ -115,12 +128,8 @@ fn random_value(line: Line<'_>, mut at: usize) -> Option<Link> {
         }
         at = next;
         let start = at + usize::from(is_quote(line.byte(at)));
-        let sample = line.get(
-            start
-                ..line
-                    .up_to(start + 2 * RANDOM_BYTES)
-                    .run(start, |byte| byte.is_ascii_alphanumeric() || b"+/_-".contains(&byte)),
-        );
+        let sample = line
+            .get(start..line.up_to(start + 2 * RANDOM_BYTES).run(start, |byte| IN_TOKEN.has(byte)));
         if sample.len() >= RANDOM_BYTES && Texture::of(sample).is_all_random() {
             return Some(Link { quoted: Binding::Prose, ..Link::bare(Binding::Prose, at) });
         }

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use dyn_clone::DynClone;
+use smallvec::SmallVec;
 
 use crate::finding::{Basis, Finding};
 use crate::judge::name::Name;
@@ -64,6 +65,19 @@ pub(crate) struct Suspended {
     pub(crate) forms: Vec<Box<dyn Form>>,
     /// How many bytes have been read.
     length: u64,
+    /// Among [separate](Lines::Separate) lines, the start of each that opened a form.
+    pub(crate) left_open: Vec<usize>,
+}
+
+/// What the lines of a text have to do with each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lines {
+    /// They are as a program wrote them.
+    Running,
+    /// They are put together already from lines that a logger had wrapped.
+    Joined,
+    /// Each is a text of its own.
+    Separate,
 }
 
 /// One reading of one text.
@@ -73,8 +87,7 @@ pub(crate) struct Reader<'a> {
     /// The size from which a value under a name like `body` is a payload, if those are looked for.
     pub(crate) large: Option<usize>,
     pub(crate) out: &'a mut Vec<Finding>,
-    /// Whether the text is put together from several lines already.
-    pub(crate) is_joined: bool,
+    pub(crate) lines: Lines,
     /// Copies that are yet to be scanned.
     pub(crate) views: Vec<View>,
     /// The start of the latest line that was tried as a table's heading, and with which divider.
@@ -83,8 +96,9 @@ pub(crate) struct Reader<'a> {
     /// The mark of the text's first byte.
     base: u64,
     open: Vec<Box<dyn Form>>,
+    left_open: Vec<usize>,
     /// For a type of form, the end of the last line that it was open after.
-    covered: Vec<(TypeId, usize)>,
+    covered: SmallVec<[(TypeId, usize); 4]>,
     /// One bit for each byte of the text.
     claimed: Vec<u64>,
 }
@@ -105,7 +119,8 @@ impl<'a> Reader<'a> {
             large,
             out,
             views,
-            is_joined: false,
+            lines: Lines::Running,
+            left_open: Vec::new(),
             heading: None,
             budget,
             base: 0,
@@ -161,6 +176,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn suspend(&mut self, context: &mut Suspended) -> Option<usize> {
         let held = self.open.iter().filter_map(|form| form.holds()).min();
         std::mem::swap(&mut context.forms, &mut self.open);
+        std::mem::swap(&mut context.left_open, &mut self.left_open);
         context.length = self.base + self.text.len() as u64;
         held.map(|mark| self.find(mark).unwrap_or(0))
     }
@@ -172,6 +188,12 @@ impl<'a> Reader<'a> {
 
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
     pub(crate) fn follow<F: Form>(&mut self, mut form: F, line: Line<'_>) {
+        if self.lines == Lines::Separate {
+            self.left_open.push(line.start);
+            self.covered.retain(|covered| covered.0 != form.identity());
+            self.covered.push((form.identity(), line_end(self.text, line.end())));
+            return form.pause(self);
+        }
         if self.is_following::<F>(line) {
             return form.pause(self);
         }

@@ -13,6 +13,7 @@ use crate::lexicon::meaning::Kind;
 
 /// Deeper brackets are only counted, and their values judged by the deepest name.
 const MOST_LEVELS: usize = 128;
+const USUAL_LEVELS: usize = 4;
 
 /// How many values of a record may await a clue, and for how many lines.
 const MOST_WAITING: usize = 256;
@@ -144,7 +145,9 @@ impl Stack {
     pub(super) fn new(name: Name, start: Mark) -> Self {
         let group = Group { opener: 0, callee: Callee::None, binding: Binding::Whole };
         let root = Level { largest: None, ..Level::new(name, Place::Item(0), group, start) };
-        Self { levels: vec![root], uncounted: 0, lines: 0 }
+        let mut levels = Vec::with_capacity(USUAL_LEVELS);
+        levels.push(root);
+        Self { levels, uncounted: 0, lines: 0 }
     }
 
     /// How many levels are open inside the outermost.
@@ -177,11 +180,11 @@ impl Stack {
         let told = top.record.name(own).filter(|_| awaits);
         scalar.judge(reader, told.unwrap_or(own), key.map(|key| key.range.clone()));
         top.items += 1;
+        let is_bare_item = key.is_none() && scalar.literal.is_none();
         top.largest = top
             .largest
-            .zip(table::number(text))
-            .filter(|_| key.is_none() && scalar.literal.is_none())
-            .map(|(a, b)| a.max(b));
+            .filter(|_| is_bare_item)
+            .and_then(|largest| Some(largest.max(table::number(text)?)));
         let range = reader.mark(scalar.range.start)..reader.mark(scalar.range.end);
         self.wait(place, awaits && told.is_none(), range, Some(scalar));
         let (level, key) = match (place, self.top().place) {
@@ -198,6 +201,9 @@ impl Stack {
 
     /// Keeps a value that has just been read, if it or the level that holds it awaits a clue.
     fn wait(&mut self, place: Place, awaits: bool, range: Range<Mark>, scalar: Option<&Scalar>) {
+        if !awaits && !self.top().awaits {
+            return;
+        }
         let (top, lines) = (self.levels.len() - 1, self.lines);
         let (member, outer) = (self.levels[top].inherited(place), self.levels[top].name);
         let wanted = [

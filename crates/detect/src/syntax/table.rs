@@ -6,6 +6,7 @@ use super::margin::Prefix;
 use super::reader::{Form, Reader};
 use crate::judge::columns;
 use crate::judge::name::Name;
+use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::{is_blank, is_word, trimmed};
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
@@ -19,6 +20,9 @@ const NAME_BYTES: usize = 48;
 /// What may divide the cells of a row. Two spaces stand for any wider gap.
 const DIVIDERS: [&str; 10] = ["|", "│", "┃", "║", "┆", "┊", "\t", ",", ";", "  "];
 
+/// What a column's name is written in, and a whole heading.
+const IN_NAME: Alphabet = &URL64.and(" .()#/").and_foreign();
+const IN_HEADING: Alphabet = &IN_NAME.and("|\t,;\"'`");
 /// The length of a bar that is drawn with a box-drawing character.
 const BAR_BYTES: usize = 3;
 
@@ -42,7 +46,9 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
         return;
     }
     let line = reader.line(line.start);
-    if reader.is_following::<Table>(line) {
+    if line.run(word.end, |byte| IN_HEADING.has(byte)) < line.end()
+        || reader.is_following::<Table>(line)
+    {
         return;
     }
     let (mut heading, is_open) = cells(line, line.start, divider);
@@ -89,6 +95,9 @@ fn divider_beside(line: Line<'_>, word: &Range<usize>) -> Option<&'static [u8]> 
     let dividers = || DIVIDERS.iter().map(|divider| divider.as_bytes());
     if !line.ends_at(second) {
         let next = line.run(second, |byte| byte == b' ');
+        if next < second + 2 && !matches!(line.byte(next), b'|' | b'\t' | b',' | b';' | 0xe2) {
+            return None;
+        }
         let is_there = |divider: &&[u8]| {
             line.after(next).starts_with(divider) || *divider == b"  " && next >= second + 2
         };
@@ -103,9 +112,7 @@ fn divider_beside(line: Line<'_>, word: &Range<usize>) -> Option<&'static [u8]> 
 }
 
 fn is_name(cell: &[u8]) -> bool {
-    let is_spelled =
-        cell.iter().all(|&byte| is_word(byte) || !byte.is_ascii() || b" .()#/".contains(&byte));
-    is_spelled
+    IN_NAME.spells(cell)
         && cell.len() <= NAME_BYTES
         && cell.split(|&byte| byte == b' ').count() <= 4
         && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
@@ -168,8 +175,8 @@ fn cells(line: Line<'_>, mut at: usize, divider: &[u8]) -> (Vec<Range<usize>>, b
 /// Whether a line is only drawn.
 fn is_rule(line: Line<'_>) -> bool {
     let is_stroke = |byte: &u8| b"-=+|: ".contains(byte) || matches!(byte, 0xe2 | 0x80..=0xbf);
-    let strokes = line.bytes().iter().filter(|byte| b"-=\xe2".contains(byte)).count();
-    strokes >= 3 && line.bytes().iter().all(is_stroke)
+    let strokes = || line.bytes().iter().filter(|byte| b"-=\xe2".contains(byte)).count();
+    line.bytes().iter().all(is_stroke) && strokes() >= 3
 }
 
 impl Form for Table {

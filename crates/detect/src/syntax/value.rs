@@ -13,6 +13,7 @@ use crate::judge::names::Names;
 use crate::judge::placeholder::{is_ordinary, is_placeholder};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::is_word;
 use crate::text::cursor::Line;
 use crate::text::markers;
@@ -21,6 +22,9 @@ use crate::text::texture::Texture;
 
 /// Longer than the name of a type or a function, with its path.
 const CALLEE_BYTES: usize = 96;
+const IN_CALLEE: Alphabet = &URL64.and(".:");
+/// A variable, or a type with its parameters.
+const IN_IDENTIFIER: Alphabet = &IN_CALLEE.and("<>");
 
 pub(super) enum Value {
     Scalar(Scalar),
@@ -186,7 +190,7 @@ fn group(
     });
     let first = start + prefix.map_or(0, <[u8]>::len);
     let near = line.up_to(first + CALLEE_BYTES);
-    let end = near.run(first, |byte| is_word(byte) || byte == b'.' || byte == b':');
+    let end = near.run(first, |byte| IN_CALLEE.has(byte));
     // Node gives a size: `Uint8Array(32) [`.
     let size = near.run(end + 1, |byte| byte.is_ascii_digit());
     let opener = match (line.after(end), line.after(size)) {
@@ -267,12 +271,15 @@ fn is_something_else(
     }
     let is_identifier =
         word.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"_:".contains(&first))
-            && word.iter().all(|&byte| is_word(byte) || b".:<>".contains(&byte));
+            && IN_IDENTIFIER.spells(word);
     // Only a path such as `config.s3.secret` is spared in spite of a digit.
     let is_dotted = word.contains(&b'.');
     let has_digit = !is_dotted && !word.contains(&b':') && word.iter().any(u8::is_ascii_digit);
+    if !is_identifier || has_digit {
+        return false;
+    }
     let texture = Texture::of(word);
-    if !is_identifier || has_digit || texture.is_random() {
+    if texture.is_random() {
         return false;
     }
     // A usage line has `--password FILE`.

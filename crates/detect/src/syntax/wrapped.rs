@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::folded;
 use super::margin::{self, BORDER};
-use super::reader::{Form, Mark, Reader};
+use super::reader::{Form, Lines, Mark, Reader};
 use crate::lexicon::prose::LEVELS;
 use crate::text::bytes::{next_line, width};
 use crate::text::cursor::Line;
@@ -61,9 +61,9 @@ pub(crate) fn may_go_on(text: &[u8], newline: usize) -> bool {
 /// Reads the message that starts with `line`.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
     let end = margin::words_end(line);
-    if !reader.is_joined
+    if reader.lines == Lines::Running
         && line.bytes().len() < MESSAGE_BYTES / 4
-        && (end < line.end() || is_full(line) || folded::is_long(line, end))
+        && (end < line.end() || is_full(line) || may_be_folded(line, end))
         && !reader.is_following::<Wrapped>(line)
     {
         let start = reader.mark(line.start);
@@ -118,10 +118,13 @@ fn is_cut_at_space(line: Line<'_>, next: Line<'_>) -> bool {
         && used + first_word_width(next) > PIPE_WIDTH
 }
 
+/// Whether the word that ends at `end` may be only the start of one.
+fn may_be_folded(line: Line<'_>, end: usize) -> bool {
+    folded::is_long(line, end) && !b",;()[{}>".contains(&line[end - 1])
+}
+
 fn is_likely_fold(line: Line<'_>, next: Line<'_>) -> bool {
-    let end = margin::words_end(line);
-    folded::is_long(line, end)
-        && !b",;()[{}>".contains(&line[end - 1])
+    may_be_folded(line, margin::words_end(line))
         && (is_in_column(next)
             || margin::indented(next).and_then(|start| folded::piece(next, start)).is_some())
 }

@@ -2,20 +2,22 @@
 
 use super::bytes::{run_end, run_start};
 
-/// A set of ASCII bytes.
+/// A set of bytes.
 pub(crate) type Alphabet = &'static ByteSet;
 
 /// One flag for each byte, so that a test is one load.
 #[derive(Debug)]
 pub(crate) struct ByteSet([bool; 256]);
 
-pub(crate) const DIGITS: Alphabet = &ByteSet([false; 256]).span(b'0', b'9');
+pub(crate) const NOTHING: Alphabet = &ByteSet([false; 256]);
+pub(crate) const DIGITS: Alphabet = &NOTHING.span(b'0', b'9');
 pub(crate) const HEX: Alphabet = &DIGITS.span(b'a', b'f').span(b'A', b'F');
 pub(crate) const HEX_DASH: Alphabet = &HEX.and("-");
 pub(crate) const HEX_DOT: Alphabet = &HEX.and(".");
 pub(crate) const LOWER: Alphabet = &DIGITS.span(b'a', b'z');
 pub(crate) const UPPER: Alphabet = &DIGITS.span(b'A', b'Z');
 pub(crate) const UPPER_DASH: Alphabet = &UPPER.and("-");
+pub(crate) const LETTERS: Alphabet = &NOTHING.span(b'a', b'z').span(b'A', b'Z');
 pub(crate) const ALNUM: Alphabet = &LOWER.span(b'A', b'Z');
 pub(crate) const WORD: Alphabet = &ALNUM.and("_");
 pub(crate) const URL64: Alphabet = &WORD.and("-");
@@ -47,11 +49,31 @@ impl ByteSet {
         Self(flags)
     }
 
-    const fn and(&self, more: &str) -> Self {
+    pub(crate) const fn and(&self, more: &str) -> Self {
         let (mut flags, mut more) = (self.0, more.as_bytes());
         while let [byte, rest @ ..] = more {
             flags[*byte as usize] = true;
             more = rest;
+        }
+        Self(flags)
+    }
+
+    /// All bytes but these.
+    pub(crate) const fn except(bytes: &str) -> Self {
+        let (Self(mut flags), mut byte) = (NOTHING.and(bytes), 0);
+        while byte < flags.len() {
+            flags[byte] = !flags[byte];
+            byte += 1;
+        }
+        Self(flags)
+    }
+
+    /// The same set, with all bytes outside ASCII.
+    pub(crate) const fn and_foreign(&self) -> Self {
+        let (mut flags, mut byte) = (self.0, 0x80);
+        while byte < flags.len() {
+            flags[byte] = true;
+            byte += 1;
         }
         Self(flags)
     }

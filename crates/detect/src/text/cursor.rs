@@ -14,43 +14,56 @@ const PER_LINE: usize = 8 << 10;
 /// to its end at once, and the line has to be masked.
 #[derive(Debug)]
 pub(crate) struct Budget {
-    spent: Cell<usize>,
-    limit: Cell<usize>,
+    /// What is left of the allowance. It is spent once this is negative.
+    left: Cell<i64>,
+    /// What has been looked at is this, less what is left.
+    granted: Cell<i64>,
 }
+
+/// More than any text takes.
+const UNLIMITED: i64 = i64::MAX / 4;
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { spent: Cell::new(0), limit: Cell::new(usize::MAX) }
+        Self { left: Cell::new(UNLIMITED), granted: Cell::new(UNLIMITED) }
     }
 }
 
 impl Budget {
     #[inline]
     pub(crate) fn charge(&self, bytes: usize) {
-        self.spent.set(self.spent.get() + bytes);
+        self.left.set(self.left.get() - bytes as i64);
     }
 
     pub(crate) fn spent(&self) -> usize {
-        self.spent.get()
+        (self.granted.get() - self.left.get()) as usize
     }
 
     #[inline]
     pub(crate) fn is_spent(&self) -> bool {
-        self.spent.get() > self.limit.get()
+        self.left.get() < 0
+    }
+
+    /// Replaces what is left, and returns that.
+    #[inline]
+    fn grant(&self, allowance: i64) -> i64 {
+        let left = self.left.replace(allowance);
+        self.granted.set(self.granted.get() + allowance - left);
+        left
     }
 
     /// Starts the allowance of a line.
     #[inline]
     pub(crate) fn allow(&self, line: Line<'_>) {
-        self.limit.set(self.spent.get() + PER_BYTE * line.bytes().len() + PER_LINE);
+        self.grant((PER_BYTE * (line.end() - line.start) + PER_LINE) as i64);
     }
 
     /// Does work that is linear by itself, or has allowances of its own, apart from the current line's.
     #[inline]
     pub(crate) fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (before, limit) = (self.spent.get(), self.limit.replace(usize::MAX));
+        let left = self.grant(UNLIMITED);
         let result = work();
-        self.limit.set(limit.saturating_add(self.spent.get() - before));
+        self.grant(left);
         result
     }
 }
@@ -125,23 +138,22 @@ impl<'a> Line<'a> {
     /// Where the run of accepted bytes that starts at `from` ends.
     #[inline]
     pub(crate) fn run(self, from: usize, accept: impl Fn(u8) -> bool) -> usize {
-        let from = from.min(self.end());
-        let end =
-            if self.budget.is_spent() { self.end() } else { run_end(self.text, from, accept) };
-        self.charge(end - from);
+        if self.budget.is_spent() || from >= self.end() {
+            return self.end();
+        }
+        let end = run_end(self.text, from, accept);
+        self.budget.charge(end - from);
         end
     }
 
     /// Where the run of accepted bytes that ends at `to` starts.
     #[inline]
     pub(crate) fn run_back(self, to: usize, accept: impl Fn(u8) -> bool) -> usize {
-        let start = self.start
-            + if self.budget.is_spent() {
-                0
-            } else {
-                run_start(self.bytes(), to - self.start, accept)
-            };
-        self.charge(to - start);
+        if self.budget.is_spent() {
+            return self.start;
+        }
+        let start = self.start + run_start(self.bytes(), to - self.start, accept);
+        self.budget.charge(to - start);
         start
     }
 

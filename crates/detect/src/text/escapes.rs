@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use super::bytes::{byte_at, run_end};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use super::alphabet::{Alphabet, NOTHING};
+use super::bytes::run_end;
+use super::vector::{WINDOW, padded};
 
 /// Longer than a colour code that sets both colours in RGB.
 const CODE_BYTES: usize = 48;
@@ -106,28 +111,33 @@ pub(crate) fn is_inside(text: &[u8], at: usize) -> bool {
         .is_some_and(|escape| escape.end > at)
 }
 
-/// A byte that quoting adds, doubles or takes away.
-pub(crate) const fn is_quoting(byte: u8) -> bool {
-    (byte == b'"')
-        | (byte == b'\'')
-        | (byte == b'\\')
-        | (byte == b'`')
-        | (byte == b'$')
-        | (byte == b'\r')
-}
+/// The signs of quoting.
+const QUOTES: &str = "\"'\\`$";
+/// The bytes that quoting adds, doubles or takes away.
+pub(crate) const QUOTING: Alphabet = &NOTHING.and(QUOTES).and("\r");
 
 /// The first backslash from `from` on, or the first of two quotes in a row.
-pub(crate) fn next_quoting(text: &[u8], mut from: usize) -> Option<usize> {
-    // With no branch in it, the test of a block runs in vector registers.
-    let is_sign = |first: u8, second: u8| {
-        (first == b'\\') | (is_quoting(first) & (first != b'\r') & is_quoting(second))
-    };
-    while let Some(block) = text.get(from..)?.first_chunk::<33>()
-        && !(0..32).fold(false, |any, at| any | is_sign(block[at], block[at + 1]))
-    {
-        from += 32;
+pub(crate) fn next_quoting(text: &[u8], from: usize) -> Option<usize> {
+    dispatch!(Level::new(), simd => next_quoting_with(simd, text, from))
+}
+
+#[inline(always)]
+fn next_quoting_with<S: Simd>(simd: S, text: &[u8], mut from: usize) -> Option<usize> {
+    let mut spare = None;
+    while from < text.len() {
+        let bytes = u8x64::from_slice(simd, padded::<WINDOW>(&text[from..], &mut spare));
+        let backslashes = bytes.simd_eq(b'\\');
+        let mut quotes = backslashes;
+        for &quoting in QUOTES.as_bytes() {
+            quotes |= bytes.simd_eq(quoting);
+        }
+        let seconds = (quotes | bytes.simd_eq(b'\r')).to_bitmask() >> 1;
+        match backslashes.to_bitmask() | (quotes.to_bitmask() & seconds) {
+            0 => from += WINDOW - 1,
+            signs => return Some(from + signs.trailing_zeros() as usize),
+        }
     }
-    (from..text.len()).find(|&at| is_sign(text[at], byte_at(text, at + 1)))
+    None
 }
 
 /// The escape at `at`, at any depth of escaping. One that stands for a quote, and a quote itself,
@@ -138,8 +148,8 @@ pub(crate) fn unquoted(text: &[u8], at: usize) -> Option<Escape> {
         b'\\' => backslash(text, run_end(near, at, |byte| byte == b'\\') - 1),
         _ => web(text, at),
     };
-    let escape = escape.or(is_quoting(byte).then(|| Escape::byte(byte, at + 1)))?;
-    Some(if is_quoting(escape.bytes[0]) { Escape { length: 0, ..escape } } else { escape })
+    let escape = escape.or(QUOTING.has(byte).then(|| Escape::byte(byte, at + 1)))?;
+    Some(if QUOTING.has(escape.bytes[0]) { Escape { length: 0, ..escape } } else { escape })
 }
 
 fn hex(text: &[u8], digits: Range<usize>) -> Option<u32> {

@@ -8,3 +8,4 @@ pub(crate) mod markers;
 pub(crate) mod mix;
 pub(crate) mod quote;
 pub(crate) mod texture;
+pub(crate) mod vector;

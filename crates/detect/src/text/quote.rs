@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::alphabet::{Alphabet, WORD};
 use super::cursor::Line;
 
 #[inline]
@@ -21,6 +22,7 @@ pub(crate) struct Literal {
 
 impl Literal {
     /// The string that opens at `at`, perhaps after a prefix such as the `b` of `b'…'`.
+    #[inline]
     pub(crate) fn at(line: Line<'_>, at: usize) -> Option<Self> {
         let (mark, open) = match *line.after(at) {
             [mark, ..] if is_quote(mark) => (mark, at),
@@ -42,7 +44,8 @@ impl Literal {
     pub(crate) fn closed_by(line: Line<'_>, start: usize, mark: u8, marks: usize) -> Self {
         let mut from = start;
         while let Some(at) = line.find_either(from, mark, b'\\') {
-            let run = line.up_to(at + marks).run(at, |byte| byte == mark) - at;
+            let run =
+                if marks > 1 { line.up_to(at + marks).run(at, |it| it == mark) - at } else { 1 };
             from = match *line.after(at) {
                 [b'\\', ..] => at + 2,
                 _ if marks > 1 && run < marks => at + run,
@@ -65,7 +68,8 @@ impl Literal {
 }
 
 fn may_follow_string(byte: u8) -> bool {
-    !byte.is_ascii_alphanumeric() && !b"!@#$%^*_~({".contains(&byte)
+    const GOES_ON: Alphabet = &WORD.and("!@#$%^*~({");
+    !GOES_ON.has(byte)
 }
 
 /// The outermost strings of a line, in order. `enters` picks those whose insides count as outside.

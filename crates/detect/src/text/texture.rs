@@ -1,6 +1,10 @@
 //! The one judge of whether a text is words or random.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
 use super::bytes::run_end;
+use super::vector::{WINDOW, bits, padded, within};
 
 /// A value's beginning is enough to tell what it is.
 const SAMPLE_BYTES: usize = 56;
@@ -13,7 +17,7 @@ const WORDY_LETTERS: usize = 5;
 
 /// For each letter, those that often follow it in English and in identifiers. Together they are
 /// 43% of all pairs, and nearly all the pairs in words.
-const FOLLOWERS: [u32; 26] = letter_sets([
+const FOLLOWERS: [u32; 32] = letter_sets([
     "bcdfgiklmnprstuvwxy",
     "aceijlorsuy",
     "acehiklmorstu",
@@ -42,12 +46,13 @@ const FOLLOWERS: [u32; 26] = letter_sets([
     "ae",
 ]);
 
-const fn letter_sets(lists: [&str; 26]) -> [u32; 26] {
-    let (mut sets, mut row) = ([0; 26], 0);
+/// A letter counts as its five low bits, which are the same in either case.
+const fn letter_sets(lists: [&str; 26]) -> [u32; 32] {
+    let (mut sets, mut row) = ([0; 32], 0);
     while row < 26 {
         let mut letters = lists[row].as_bytes();
         while let [letter, rest @ ..] = letters {
-            sets[row] |= 1 << (*letter - b'a');
+            sets[row + 1] |= 1 << (*letter & 31);
             letters = rest;
         }
         row += 1;
@@ -57,20 +62,56 @@ const fn letter_sets(lists: [&str; 26]) -> [u32; 26] {
 
 /// Whether words often have these two ASCII letters side by side.
 fn is_common_pair(first: u8, second: u8) -> bool {
-    let index = |letter: u8| usize::from((letter | 0x20) - b'a');
-    FOLLOWERS[index(first)] >> index(second) & 1 == 1
+    (FOLLOWERS[usize::from(first & 31)] >> (second & 31)) & 1 == 1
 }
 
-/// Whether a run of ASCII letters reads like a word. Random text seldom has a run that is `alone`
-/// or capitalised, so such a run may have more odd pairs.
+/// Whether a run of ASCII letters with a vowel reads like a word. Random text seldom has a run that
+/// is `alone` or capitalised, so such a run may have more odd pairs.
 fn is_pronounceable(letters: &[u8], alone: bool) -> bool {
-    let odd = letters.windows(2).filter(|pair| !is_common_pair(pair[0], pair[1]));
-    let has_vowel = letters
-        .iter()
-        .any(|letter| matches!(letter | 0x20, b'a' | b'e' | b'i' | b'o' | b'u' | b'y'));
+    let odd = letters.array_windows().filter(|&&[first, second]| !is_common_pair(first, second));
     let is_capitalised = matches!(letters, [b'A'..=b'Z', b'a'..=b'z', ..]);
-    let letters_per_odd = if (alone || is_capitalised) && letters.len() <= 12 { 4 } else { 6 };
-    has_vowel && odd.count() <= letters.len() / letters_per_odd
+    let is_lenient = (alone || is_capitalised) && letters.len() <= 12;
+    odd.count() <= if is_lenient { letters.len() / 4 } else { letters.len() / 6 }
+}
+
+/// The classes of a value's first bytes, with one bit for each byte.
+struct Classes {
+    upper: u64,
+    lower: u64,
+    vowel: u64,
+    /// The letters from `a` to `f`, in either case.
+    hex: u64,
+    digit: u64,
+    space: u64,
+    /// What names and sentences have between their words.
+    breaks: u64,
+    foreign: u64,
+}
+
+impl Classes {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, window: &[u8; WINDOW], length: usize) -> Self {
+        let bytes = u8x64::from_slice(simd, window);
+        let (small, is) = (bytes | 0x20, |byte: u8| bytes.simd_eq(byte));
+        let vowels = small.simd_eq(b'a')
+            | small.simd_eq(b'e')
+            | small.simd_eq(b'i')
+            | small.simd_eq(b'o')
+            | small.simd_eq(b'u')
+            | small.simd_eq(b'y');
+        let breaks = within(bytes, b',', b'/') | is(b'_') | is(b':') | is(b'\'');
+        let sample = (1 << length) - 1;
+        Self {
+            upper: within(bytes, b'A', b'Z').to_bitmask() & sample,
+            lower: within(bytes, b'a', b'z').to_bitmask() & sample,
+            vowel: vowels.to_bitmask(),
+            hex: within(small, b'a', b'f').to_bitmask(),
+            digit: within(bytes, b'0', b'9').to_bitmask() & sample,
+            space: is(b' ').to_bitmask() & sample,
+            breaks: breaks.to_bitmask() & sample,
+            foreign: bytes.simd_ge(0x80).to_bitmask() & sample,
+        }
+    }
 }
 
 /// What a value is made of.
@@ -92,37 +133,47 @@ pub(crate) struct Texture {
 
 impl Texture {
     pub(crate) fn of(value: &[u8]) -> Self {
-        let value = &value[..value.len().min(SAMPLE_BYTES)];
-        let (mut texture, mut at) = (Self::default(), 0);
-        while let Some(&byte) = value.get(at) {
-            let mut end = at + 1;
-            match byte {
-                b'a'..=b'z' | b'A'..=b'Z' => {
-                    end = hump_end(value, at);
-                    let apart = |at: usize| !value.get(at).is_some_and(u8::is_ascii_alphanumeric);
-                    let letters = &value[at..end];
-                    let alone = apart(at.wrapping_sub(1)) && apart(end);
-                    let is_word = match letters.len() {
-                        ..4 => alone,
-                        4 | 5 if !alone && letters[1].is_ascii_uppercase() => false,
-                        _ => {
-                            is_pronounceable(letters, alone)
-                                && (alone || !letters.iter().all(u8::is_ascii_hexdigit))
-                        }
-                    };
-                    *(if is_word { &mut texture.spoken } else { &mut texture.stray }) +=
-                        letters.len();
-                    texture.scraps += usize::from(!is_word);
+        let (mut spare, length) = (None, value.len().min(SAMPLE_BYTES));
+        let window = padded(value, &mut spare);
+        dispatch!(Level::new(), simd => Self::count(&Classes::of(simd, window, length), window, length))
+    }
+
+    #[inline(always)]
+    fn count(classes: &Classes, window: &[u8; WINDOW], length: usize) -> Self {
+        let Classes { upper, lower, vowel, hex, digit, space, breaks, foreign } = *classes;
+        let (letter, count) = (upper | lower, |mask: u64| mask.count_ones() as usize);
+        let alnum = letter | digit;
+        // The letters that start a hump, as `hump_end` divides them, and those that go on with one.
+        let starts = (letter & !(letter << 1)) | (upper & ((lower << 1) | (lower >> 1)));
+        let inner = letter & !starts;
+
+        // A hump of under four letters is a word only if it stands alone.
+        let (mut words, mut spoken) = (0, 0);
+        for at in bits(starts & (!(alnum << 1) | ((inner >> 1) & (inner >> 2) & (inner >> 3)))) {
+            let size = 1 + (inner >> (at + 1)).trailing_ones() as usize;
+            let hump = ((1 << size) - 1) << at;
+            let alone = ((hump << 1) | (hump >> 1)) & !hump & alnum == 0;
+            let is_word = match size {
+                ..4 => alone,
+                4 | 5 if !alone && (upper >> (at + 1)) & 1 == 1 => false,
+                _ => {
+                    hump & vowel != 0
+                        && (alone || hump & !hex != 0)
+                        && is_pronounceable(&window[at..at + size], alone)
                 }
-                b'0'..=b'9' => texture.digits += 1,
-                b' ' => texture.spaces += 1,
-                b'_' | b'-' | b'.' | b',' | b'/' | b':' | b'\'' => texture.breaks += 1,
-                0x80.. => texture.spoken += 1,
-                _ => texture.symbols += 1,
-            }
-            at = end;
+            };
+            words += usize::from(is_word);
+            spoken += if is_word { size } else { 0 };
         }
-        texture
+        Self {
+            spoken: spoken + count(foreign),
+            stray: count(letter) - spoken,
+            scraps: count(starts) - words,
+            digits: count(digit),
+            symbols: length - count(alnum | space | breaks | foreign),
+            spaces: count(space),
+            breaks: count(breaks),
+        }
     }
 
     pub(crate) fn letters(self) -> usize {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::finding::Finding;
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
@@ -12,16 +14,18 @@ const NUMBER_BYTES: usize = 64;
 
 /// Fits the findings from index `first` on to the JSON in `line`, if it has any.
 pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
-    let list = memchr::memchr(b'[', line.bytes()).map(|at| line.start + at);
-    if list.is_none() && !line.bytes().starts_with(b" ") && !line.bytes().contains(&b'"') {
+    if !line.bytes().starts_with(b" ") && memchr::memchr2(b'[', b'"', line.bytes()).is_none() {
         return;
     }
+    let list = memchr::memchr(b'[', line.bytes()).map(|at| line.start + at);
     let is_json = |literal: &quote::Literal| {
         literal.is_closed()
             && matches!(line.after(line.blanks(literal.end)), [] | [b',' | b':' | b'}' | b']', ..])
     };
     let strings = quote::literals(line, |literal| literal.mark != b'"').filter(is_json);
-    let strings: Vec<_> = strings.map(|literal| literal.contents).collect();
+    let last = out[first..].iter().map(|found| found.end).max().unwrap_or(0);
+    let strings = strings.map(|literal| literal.contents).take_while(|string| string.start <= last);
+    let strings: SmallVec<[_; 8]> = strings.collect();
     let mut index = first;
     while let Some(&found) = out.get(index) {
         let next = strings.partition_point(|string| string.end <= found.start);

@@ -4,11 +4,16 @@ pub(crate) mod harmless;
 mod json;
 mod sign_in;
 
+use smallvec::SmallVec;
+
 use crate::finding::Finding;
 use crate::judge::names::Names;
+use crate::resolve;
 use crate::text::bytes::{line_end, line_start, next_line, trimmed};
 use crate::text::cursor::{Budget, Line};
 use crate::text::markers;
+
+type Findings = SmallVec<[Finding; 4]>;
 
 /// Drops, cuts and marks the findings from index `first` on.
 pub(crate) fn run(
@@ -18,13 +23,13 @@ pub(crate) fn run(
     out: &mut Vec<Finding>,
     first: usize,
 ) {
-    let mut found = Vec::with_capacity(out.len() - first);
+    let mut found = Findings::with_capacity(out.len() - first);
     out.drain(first..).for_each(|finding| split_at_lines(text, finding, &mut found));
-    found.sort_by_key(|finding| finding.start);
+    resolve::sort(&mut found);
     let mut rest = &found[..];
     while let [next, ..] = rest {
         let line = Line::new(text, line_start(text, next.start), budget);
-        let count = rest.partition_point(|finding| finding.start <= line.end());
+        let count = rest.iter().take_while(|finding| finding.start <= line.end()).count();
         let first = out.len();
         out.extend_from_slice(rest.split_off(..count).unwrap_or_default());
         Finding::retain(out, first, |finding| !harmless::is_named_so(names, line, finding));
@@ -35,7 +40,7 @@ pub(crate) fn run(
 }
 
 /// Lines stay lines, unless they are left out or make up one list.
-fn split_at_lines(text: &[u8], found: Finding, out: &mut Vec<Finding>) {
+fn split_at_lines(text: &[u8], found: Finding, out: &mut Findings) {
     let text = &text[..found.end];
     if found.is_whole() || line_end(text, found.start) == found.end {
         return out.extend((found.start < found.end).then_some(found));

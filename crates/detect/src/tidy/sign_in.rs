@@ -10,8 +10,10 @@ use crate::text::cursor::Line;
 /// Drops the findings from index `first` on that lie in such a parameter, or are the link's host.
 pub(super) fn spare(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
     let (mut kept, mut from) = (Vec::new(), line.start);
+    // A link with no parameters needs nothing.
+    let Some(query) = memchr::memrchr(b'?', line.bytes()) else { return };
     while out.len() > first
-        && let Some(slashes) = line.find(from, b"://")
+        && let Some(slashes) = line.up_to(line.start + query).find(from, b"://")
     {
         from = line.run(slashes, |byte| byte > b' ' && !b"\"'<>`".contains(&byte));
         if line.before(slashes).ends_with(b"https") || line.before(slashes).ends_with(b"http") {

@@ -40,6 +40,14 @@ impl View {
         Self { is_joined: true, ..Self::default() }
     }
 
+    /// Makes room for a copy of this many bytes.
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        /// Fewer bytes to a piece are seldom seen outside JSON in a string.
+        const USUAL_PIECE: usize = 8;
+        self.text.reserve(bytes);
+        self.pieces.reserve(bytes.min(4096) / USUAL_PIECE);
+    }
+
     /// Appends `original[range]` as it is.
     pub(crate) fn copy(&mut self, original: &[u8], range: Range<usize>) {
         self.replace(range.clone(), &original[range]);
@@ -85,6 +93,9 @@ impl View {
 
     /// Moves the findings from index `first` on from the copy to the original.
     pub(crate) fn restore(&self, out: &mut Vec<Finding>, first: usize) {
+        if out.len() == first {
+            return;
+        }
         for mut found in out.split_off(first) {
             if self.is_json_string {
                 found.quote = found.quote.map(|backslashes| 2 * backslashes + 1);

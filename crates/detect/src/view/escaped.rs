@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::copy::View;
+use crate::text::alphabet::Alphabet;
 use crate::text::bytes::run_end;
 use crate::text::cursor::Line;
 use crate::text::escapes::{self, Escape};
@@ -69,7 +70,8 @@ pub(crate) fn unquoted(text: &[u8], range: Range<usize>) -> View {
 }
 
 pub(crate) fn starts_quoting(byte: u8) -> bool {
-    escapes::is_quoting(byte) || byte == b'%' || byte == b'&'
+    const SIGNS: Alphabet = &escapes::QUOTING.and("%&");
+    SIGNS.has(byte)
 }
 
 fn decode(
@@ -79,7 +81,7 @@ fn decode(
     read: impl Fn(&[u8], usize) -> Option<Escape>,
 ) -> View {
     let (text, mut view) = (&text[..range.end], View::default());
-    view.text.reserve(range.len());
+    view.reserve(range.len());
     let (mut copied, mut at) = (range.start, range.start);
     while at < text.len() {
         let sign = run_end(text, at, |byte| !is_sign(byte));

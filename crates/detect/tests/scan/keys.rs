@@ -1,6 +1,6 @@
 //! Private keys, and tokens that are folded over lines.
 
-use mcp_hush_detect::{Context, Name, Search};
+use mcp_hush_detect::{Context, Name, Scalar, Search, Sequence, ValueKind};
 
 use crate::support::{SCANNER, check, expand, mark, unmarked};
 
@@ -57,7 +57,14 @@ fn a_sequence_of_strings_carries_on() {
         for item in items {
             let (expected, mut findings) = (expand(item, &mut rng), Vec::new());
             let text = unmarked(&expected).into_bytes();
-            SCANNER.scan_item(&mut context, Name::PLAIN, &text, &Search::default(), &mut findings);
+            let item =
+                Scalar { name: Name::PLAIN, text: &text, kind: ValueKind::String, scanned: None };
+            SCANNER.scan_next(
+                Sequence::Items(&mut context),
+                item,
+                &Search::default(),
+                &mut findings,
+            );
             assert_eq!(String::from_utf8_lossy(&mark(&text, &mut findings)), expected);
         }
     }

@@ -4,7 +4,6 @@ mod custom;
 mod forms;
 mod keys;
 mod known;
-mod layers;
 mod names;
 mod pairs;
 mod properties;

@@ -24,6 +24,22 @@ const MOST_STRAYS: usize = 2;
 /// The lengths of ids and account numbers, with their separators.
 const ID_LENGTHS: Range<usize> = 6..35;
 
+/// By the last byte of a label in another script, one bit for the byte before it.
+static LABEL_ENDINGS: [u64; 256] = {
+    let (mut endings, mut kinds) = ([0; _], OTHER_SCRIPTS);
+    while let [(_, labels), later_kinds @ ..] = kinds {
+        let mut labels = *labels;
+        while let [label, later @ ..] = labels {
+            if let [.., before, last] = *label.as_bytes() {
+                endings[last as usize] |= 1 << (before & 63);
+            }
+            labels = later;
+        }
+        kinds = later_kinds;
+    }
+    endings
+};
+
 /// The value that follows the words at `label`.
 pub(in crate::shapes) fn value(kind: Label, text: &[u8], label: Range<usize>) -> Option<Finding> {
     if kind == Label::Call && NOT_CALLERS.has(name_before(text, label.start)) {
@@ -42,7 +58,9 @@ pub(super) fn in_other_script(text: &[u8], at: usize) -> Option<Finding> {
         return None;
     }
     let lead = lead.strip_suffix("：".as_bytes()).unwrap_or(lead);
-    let last = lead.last_chunk::<2>()?;
+    let last = lead
+        .last_chunk::<2>()
+        .filter(|last| LABEL_ENDINGS[usize::from(last[1])] >> (last[0] & 63) & 1 == 1)?;
     let ends =
         |word: &&str| word.as_bytes().last_chunk() == Some(last) && lead.ends_with(word.as_bytes());
     read(OTHER_SCRIPTS.iter().find(|(_, words)| words.iter().any(ends))?.0, text, at, true)

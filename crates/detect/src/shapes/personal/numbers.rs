@@ -18,57 +18,73 @@ const SHORTEST: usize = 7;
 /// Room for one number with its separators.
 const NEIGHBOUR: usize = 32;
 
-#[inline]
-pub(in crate::shapes) fn scan(text: &[u8], run: Range<usize>, out: &mut Vec<Finding>) {
-    let is_hex_letter = |byte: u8| matches!(byte, b'a'..=b'f');
-    // Nearly every run in a log is one of these three.
-    let start = match &text[run.clone()] {
-        // A date.
-        [
-            b'1' | b'2',
-            _,
-            _,
-            _,
-            b'-' | b'/',
-            b'0' | b'1',
-            _,
-            b'-' | b'/',
-            b'0'..=b'3',
-            _,
-            rest @ ..,
-        ] => {
-            if rest.len() <= SHORTEST {
-                return;
-            }
-            next_number(text, run.start + 9, run.end)
-        }
-        // The seconds of a time, with their fraction.
-        [_, _, b'.', fraction @ ..]
-            if DIGITS.spells(fraction) && before(text, run.start) == b':' =>
-        {
-            return;
-        }
-        // A piece of a digest or a UUID.
-        digits
-            if (is_hex_letter(before(text, run.start))
-                || is_hex_letter(byte_at(text, run.end))
-                    && HEX_DASH.has(byte_at(text, run.end + 1)))
-                && HEX_DASH.spells(digits) =>
-        {
-            return;
-        }
-        _ => run.start,
-    };
-    read(text, start..run.end, out);
+/// A longer run is not worth counting through.
+const LONGEST_COUNTED: usize = 16;
+/// A date, with its four-digit year first.
+const DATE_BYTES: usize = 10;
+
+fn starts_with_date(run: &[u8]) -> bool {
+    matches!(
+        run,
+        [b'1' | b'2', _, _, _, b'-' | b'/', b'0' | b'1', _, b'-' | b'/', b'0'..=b'3', _, ..]
+    )
 }
 
-#[inline(never)]
-fn read(text: &[u8], run: Range<usize>, out: &mut Vec<Finding>) {
+/// Whether [`scan`] could find something in `run`. Nearly every run in a log is a date, a time, a
+/// count, a version or a piece of an id.
+#[inline]
+pub(crate) fn is_telling(text: &[u8], run: Range<usize>) -> bool {
+    let is_hex_letter = |byte: u8| matches!(byte, b'a'..=b'f');
+    let (number, lead, next) =
+        (&text[run.clone()], before(text, run.start), byte_at(text, run.end));
+    if starts_with_date(number) {
+        return number.len() > DATE_BYTES + SHORTEST;
+    }
+    let is_seconds =
+        lead == b':' && matches!(number, [_, _, b'.', rest @ ..] if DIGITS.spells(rest));
+    let is_in_id = (is_hex_letter(lead)
+        || is_hex_letter(next) && HEX_DASH.has(byte_at(text, run.end + 1)))
+        && HEX_DASH.spells(number);
+    !is_seconds && !is_in_id && (has_enough_digits(number) || has_letters(text, run))
+}
+
+/// Whether it has the digits of a personal number, or the dots of an address.
+#[inline]
+fn has_enough_digits(number: &[u8]) -> bool {
+    let digits = number.iter().take(LONGEST_COUNTED).filter(|byte| byte.is_ascii_digit()).count();
+    let dots = || number.iter().filter(|&&byte| byte == b'.').count();
+    // Seven digits in one piece are a count.
+    let is_count = digits == number.len() && digits == SHORTEST;
+    !is_count
+        && (digits >= SHORTEST
+            || number.len() > LONGEST_COUNTED
+            || (number.len() - digits >= 3 && dots() >= 3))
+}
+
+/// Whether letters may belong to the number at `run`, or be its label in another script.
+#[inline]
+fn has_letters(text: &[u8], run: Range<usize>) -> bool {
+    let lead = &text[run.start.saturating_sub(4)..run.start];
+    let is_version = matches!(lead, [.., b' ', b'v'] | [b'v']);
+    (follows_letter(lead) && !is_version) || !lead.is_ascii() || HEX.has(byte_at(text, run.end))
+}
+
+/// Whether a number after `lead` may be the rest of an account number, an id or a hardware address.
+fn follows_letter(lead: &[u8]) -> bool {
+    matches!(
+        lead,
+        [.., b'a'..=b'z' | b'A'..=b'Z'] | [.., b'A'..=b'Z', b' ' | b'-' | b'.'] | [.., b'a'..=b'f', b'.']
+    )
+}
+
+/// Appends the findings in a run that [`is_telling`].
+pub(in crate::shapes) fn scan(text: &[u8], mut run: Range<usize>, out: &mut Vec<Finding>) {
+    if starts_with_date(&text[run.clone()]) {
+        run.start = next_number(text, run.start + DATE_BYTES - 1, run.end);
+    }
     let mut at = run.start;
     let is_glued = before(text, at).is_ascii_alphabetic();
-    if is_glued
-        || matches!(text[..at], [.., b'A'..=b'Z', b' ' | b'-' | b'.'] | [.., b'a'..=b'f', b'.'])
-    {
+    if follows_letter(&text[..at]) {
         if let Some(finding) = after_letter(text, at) {
             out.push(finding);
             at = run_end(text, finding.end, |byte| !byte.is_ascii_digit()).min(run.end);

@@ -166,12 +166,14 @@ pub(super) fn in_long_word(
         false => (word.start, word.start + 1),
     };
     let mut at = start.max(from);
+    let marks = |at: usize| {
+        UNANCHORED.first[usize::from(text[at])]
+            & UNANCHORED.second[usize::from(byte_at(text, at + 1))]
+    };
     while at < end {
-        let (first, mut candidates) = (
-            out.len(),
-            UNANCHORED.first[usize::from(text[at])]
-                & UNANCHORED.second[usize::from(byte_at(text, at + 1))],
-        );
+        let Some(next) = (at..end).find(|&at| marks(at) != 0) else { return end };
+        at = next;
+        let (first, mut candidates) = (out.len(), marks(at));
         while candidates != 0 {
             let mark = &MARKS[usize::from(UNANCHORED.tags[candidates.trailing_zeros() as usize])];
             if mark.format.head.is_some() || !is_word(before(text, at)) {
