@@ -63,6 +63,23 @@ fn every_copy_is_counted_under_the_name_to_rotate_it_by() {
 }
 
 #[test]
+fn a_configured_key_is_told_from_another_that_starts_alike() {
+    let (home, start) = (Home::new(), noise(9, 16));
+    let [own, other] = [10, 11].map(|seed| format!("{start}{}", noise(seed, 14)));
+    let server = json!({"command": "srv", "env": {"FEED_API_KEY": own, "HUB_TOKEN": token()}});
+    home.write(".cursor/mcp.json", json!({"mcpServers": {"feed": server}}).to_string());
+    home.write("logs/a.log", format!("saw {own} and {}\n", token()));
+    home.write("logs/b.log", "started\n");
+    let mut expected =
+        vec![json!(["github_token", "HUB_TOKEN", 1]), json!(["known_value", "FEED_API_KEY", 1])];
+    assert_eq!(rows(&home.run(&["scan", "logs", "--json"]).exits(1)), json!(expected));
+    home.write("logs/b.log", format!("saw {other}\n"));
+    home.write("logs/c.log", format!("api_key={other}\n"));
+    expected.push(json!(["secret", "api_key", 2]));
+    assert_eq!(rows(&home.run(&["scan", "logs", "--json"]).exits(1)), json!(expected));
+}
+
+#[test]
 fn one_credential_has_one_row_however_it_is_written() {
     let home = Home::new();
     let secret = json!({"password": "Map/le\"Torch@77"});

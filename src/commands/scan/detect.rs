@@ -97,7 +97,8 @@ impl Detection {
             resolve(&mut findings, |_| ());
             secrets.extend(findings.iter().map(|finding| Occurrence {
                 value: text[finding.range()].into(),
-                detector: self.detector(finding).into(),
+                detector:
+                    self.by_shape(&text[finding.range()]).unwrap_or(self.detector(finding)).into(),
                 name: known.source(finding).and_then(|name| self.harmless(name.as_bytes())),
                 is_sure: true,
                 copy_of: None,
@@ -217,6 +218,16 @@ impl Detection {
             Some(index) => &self.detectors[index],
             None => &self.scanner.detectors()[finding.detector.index()].id,
         }
+    }
+
+    /// The detector that recognises `value` with nothing around it, as it does a vendor's token.
+    fn by_shape(&self, value: &[u8]) -> Option<&str> {
+        let mut findings = Vec::new();
+        self.scanner.scan(value, &[], &mut findings);
+        findings
+            .iter()
+            .find(|it| self.is_to_rotate(value, it))
+            .map(|finding| self.detector(finding))
     }
 
     /// A name is printed, so it must be one, and no secret itself.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::detect::Occurrence;
+use super::detect::{Detection, Occurrence};
 
 /// These bound the memory. Further credentials are still found, counted and fixed, but share a row
 /// for each detector, and their unlabelled copies are not looked for.
@@ -18,7 +18,7 @@ pub(super) struct Credential {
     pub(super) detector: String,
     pub(super) name: Option<String>,
     /// An occurrence that is sure enough to look for its copies.
-    pub(super) sample: Option<Occurrence>,
+    sample: Option<Occurrence>,
     pub(super) count: u64,
     pub(super) files: BTreeSet<usize>,
     /// Of the occurrence that named it. The best one wins, whichever thread comes first.
@@ -56,6 +56,18 @@ impl Ledger {
         let credential = &mut self.credentials[index];
         credential.name = occurrence.name.clone().or(credential.name.take());
         credential.sample = Some(occurrence);
+        credential.rank = Some(Default::default());
+    }
+
+    pub(super) fn holds(&self, occurrence: &Occurrence) -> bool {
+        self.find(occurrence).is_some()
+    }
+
+    /// Gives `detection` the credentials from index `start` on. Says whether it will look for any.
+    pub(super) fn teach(&self, detection: &mut Detection, start: usize) -> bool {
+        let new = &self.credentials[start..];
+        new.iter().for_each(|it| detection.learn(&it.detector, it.sample.as_ref()));
+        new.iter().any(|it| it.sample.is_some())
     }
 
     pub(super) fn count(&mut self, occurrence: &Occurrence, file: usize) {

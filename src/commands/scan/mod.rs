@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use parking_lot::Mutex;
 
 use crate::client_config::{self, ConfigFile, Place};
 use crate::table::counted;
@@ -46,20 +45,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let paths = if args.paths.is_empty() { client_config::logs() } else { args.paths.clone() };
     let Listing { files, binaries, mut unreadable } = Listing::of(&paths);
-    let (mut detection, mut ledger) = (Detection::default(), Mutex::new(Ledger::default()));
-    let mut failures = passes::read("gathering", &files, &detection, |occurrence, position| {
-        ledger.lock().gather(occurrence, position);
-    });
-    gather_from_clients(&detection, ledger.get_mut());
-    if !ledger.get_mut().credentials.is_empty() {
-        for credential in &ledger.get_mut().credentials {
-            detection.learn(&credential.detector, credential.sample.as_ref());
-        }
-        failures = passes::read("counting", &files, &detection, |occurrence, (file, _)| {
-            ledger.lock().count(&occurrence, file);
-        });
-    }
-    let ledger = ledger.into_inner();
+    let mut ledger = Ledger::default();
+    gather_from_clients(&mut ledger);
+    let (ledger, detection, failures) = passes::find(&files, ledger);
     unreadable.extend(failures.into_iter().map(|(at, error)| (files[at].path.clone(), error)));
     unreadable.iter().for_each(|(path, error)| complain("read", path, error));
 
@@ -87,7 +75,8 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// A key with no telling shape is found in a log only by its value.
-fn gather_from_clients(detection: &Detection, ledger: &mut Ledger) {
+fn gather_from_clients(ledger: &mut Ledger) {
+    let detection = Detection::default();
     for place in Place::of_user_and_project() {
         let read = ConfigFile::read(&place).and_then(|file| {
             for server in file.servers()? {

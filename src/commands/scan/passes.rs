@@ -1,4 +1,4 @@
-//! The three readings of the logs: to gather credentials, to count their copies, and to mask them.
+//! The readings of the logs: to gather credentials, to count their copies, and to mask them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -12,25 +12,66 @@ use parking_lot::Mutex;
 use super::detect::{Detection, Occurrence};
 use super::files::LogFile;
 use super::fix::Fixer;
-use super::ledger::Position;
+use super::ledger::{Ledger, Position};
 use super::mask::mask;
 use crate::input;
 
 /// What went wrong, by the file's index.
 pub(super) type Failures = BTreeMap<usize, io::Error>;
 
-/// Calls `each` with every credential in the files, from all cores and in no order.
-pub(super) fn read(
+/// Adds the files' credentials to a ledger that holds those of the clients' configurations, and
+/// counts them all. Gives the detection that knows them.
+pub(super) fn find(files: &[LogFile], ledger: Ledger) -> (Ledger, Detection, Failures) {
+    let (mut detection, configured) = (Detection::default(), ledger.credentials.len());
+    ledger.teach(&mut detection, 0);
+    let ledger = Mutex::new(ledger);
+    let [leaky, unclear] = [(); 2].map(|()| Mutex::new(BTreeSet::new()));
+    let all: BTreeSet<usize> = (0..files.len()).collect();
+    let mut failures = read("gathering", files, &all, &detection, |occurrence, position| {
+        leaky.lock().insert(position.0);
+        let mut ledger = ledger.lock();
+        match occurrence.copy_of {
+            None => ledger.gather(occurrence, position),
+            Some(_) if ledger.holds(&occurrence) => {}
+            // It may be another credential that has a piece in common with a configured one.
+            Some(_) => drop(unclear.lock().insert(position.0)),
+        }
+    });
+    read(
+        "gathering",
+        files,
+        &unclear.into_inner(),
+        &Detection::default(),
+        |occurrence, position| {
+            ledger.lock().gather(occurrence, position);
+        },
+    );
+    // Unless there is a new value to look for, a file that showed nothing has nothing.
+    let has_new = ledger.lock().teach(&mut detection, configured);
+    let again = if has_new { all } else { leaky.into_inner() };
+    failures.extend(read("counting", files, &again, &detection, |occurrence, (file, _)| {
+        ledger.lock().count(&occurrence, file);
+    }));
+    (ledger.into_inner(), detection, failures)
+}
+
+/// Calls `each` with every credential in the files with these indexes, from all cores and in no order.
+fn read(
     task: &'static str,
     files: &[LogFile],
+    indexes: &BTreeSet<usize>,
     detection: &Detection,
     each: impl Fn(Occurrence, Position) + Sync,
 ) -> Failures {
-    let bar = input::progress_bar(task, files.iter().map(|file| file.length).sum());
-    let parts = (0..).zip(files).flat_map(|(index, file)| file.parts().map(move |it| (index, it)));
+    let bar = progress_bar(task, files, indexes);
+    let parts = indexes.iter().flat_map(|&index| files[index].parts().map(move |it| (index, it)));
     in_parallel(&parts.collect::<Vec<_>>(), |index, part| {
         read_part(&files[index], part, detection, &bar, |it, offset| each(it, (index, offset)))
     })
+}
+
+fn progress_bar(task: &'static str, files: &[LogFile], indexes: &BTreeSet<usize>) -> ProgressBar {
+    input::progress_bar(task, indexes.iter().map(|&at| files[at].length).sum())
 }
 
 /// A credential belongs to the part in which it starts.
@@ -51,7 +92,7 @@ fn read_part(
 
 /// Masks every credential in the files with these indexes.
 pub(super) fn fix(files: &[LogFile], indexes: &BTreeSet<usize>, detection: &Detection) -> Failures {
-    let bar = input::progress_bar("masking", indexes.iter().map(|&at| files[at].length).sum());
+    let bar = progress_bar("masking", files, indexes);
     // Whole files, so that no reader sees what another has half overwritten.
     let wholes: Vec<_> = indexes.iter().map(|&index| (index, 0..u64::MAX)).collect();
     in_parallel(&wholes, |index, whole| fix_file(&files[index], whole, detection, &bar))
