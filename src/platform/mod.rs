@@ -7,7 +7,7 @@ mod system;
 pub(crate) mod watchdog;
 
 pub(crate) use server::Server;
-pub(crate) use system::process::{Parent, find_program, kill, raise_file_limit};
+pub(crate) use system::process::{Parent, find_program, raise_file_limit};
 pub(crate) use system::signals::{is_ending, watch_signals};
 pub(crate) use system::streams::{Pipe, PipeEnd, Waker, close_stdout};
 

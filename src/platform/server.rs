@@ -66,8 +66,15 @@ impl Server {
 
     pub(crate) fn kill(&mut self) {
         if self.is_running() {
-            super::kill(self.child.id());
+            process::kill(self.child.id());
         }
+    }
+
+    /// Kills a server that leads a process group of its own, with that group, and waits for it.
+    pub(crate) fn kill_group(&mut self) {
+        process::kill_group(&self.child);
+        let _ = self.child.wait();
+        self.watchdog = None;
     }
 
     fn is_running(&mut self) -> bool {

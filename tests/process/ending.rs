@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use crate::puppet::{self, PUPPET, is_alive, wrapped};
 use crate::rig::{HUSH, Home, Outcome, wait_for};
+use crate::session::Session;
 
 tests! {
     a_client_that_closes_its_pipes_takes_the_server_with_it_quietly,
     a_killed_client_takes_the_server_with_it_though_its_pipes_are_held,
     a_killed_sidecar_takes_the_server_with_it,
+    a_killed_verify_takes_the_server_with_it,
     a_browser_outlives_a_server_that_exits,
     a_command_whose_reader_has_left_does_not_complain,
 }
@@ -54,6 +56,15 @@ fn a_killed_sidecar_takes_the_server_with_it() {
     assert!(is_alive(&home, "server"));
     session.process.kill().unwrap();
     only_the_browser_is_left(&home);
+}
+
+fn a_killed_verify_takes_the_server_with_it() {
+    let home = Home::new();
+    let args = [&["verify"], &wrapped(&["read", "name", "server", "idle"])[..]].concat();
+    let mut verify = Session::spawn(&mut home.command(&args));
+    wait_for(|| is_alive(&home, "server"));
+    verify.process.kill().unwrap();
+    wait_for(|| !is_alive(&home, "server"));
 }
 
 fn a_browser_outlives_a_server_that_exits() {

@@ -1,7 +1,7 @@
 //! A server's process, seen from a client that can't be made to wait.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,7 +19,8 @@ pub(super) enum Line {
 }
 
 pub(super) struct Server {
-    child: Child,
+    /// Its watchdog ends it after Ctrl+C, which doesn't reach its group.
+    process: platform::Server,
     input: Option<mpsc::Sender<String>>,
     output: mpsc::Receiver<Line>,
 }
@@ -29,17 +30,17 @@ impl Server {
         // Launchers such as npx leave the real server behind unless its whole group is stopped.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let pipe = Stdio::piped;
-        let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = platform::Server::spawn(command)?;
 
         let (input, frames) = mpsc::channel::<String>();
-        if let Some(mut stdin) = child.stdin.take() {
+        if let Some(mut stdin) = process.stdin().take() {
             thread::spawn(move || frames.iter().try_for_each(|f| stdin.write_all(f.as_bytes())));
         }
         let (lines, output) = mpsc::sync_channel(QUEUED_LINES);
-        read_lines(child.stdout.take(), Line::Stdout, lines.clone());
-        read_lines(child.stderr.take(), Line::Stderr, lines);
-        Ok(Self { child, input: Some(input), output })
+        read_lines(process.stdout().take(), Line::Stdout, lines.clone());
+        read_lines(process.stderr().take(), Line::Stderr, lines);
+        Ok(Self { process, input: Some(input), output })
     }
 
     /// A server that has stopped reading shows by not answering.
@@ -63,14 +64,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // The child hasn't been waited for, so its id can't have passed to another group.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
-        platform::kill(self.child.id());
-        let _ = self.child.wait();
+        self.process.kill_group();
     }
 }
 

@@ -96,7 +96,7 @@ pub(crate) fn serve(server: u32) -> io::Result<()> {
     handled?.thread_unblock()?;
     let (mut arrivals, mut question) = (HashMap::new(), [0]);
     loop {
-        // A signal interrupts the wait. With one thread, its handler has run by the next channel.
+        // A signal interrupts the wait. With one thread, its handler has run by the next line.
         let is_asked = poll(&mut [PollFd::new(&socket, PollFlags::IN)], None).is_ok();
         arrivals.extend(signals.pending().map(|signal| (signal, Instant::now())));
         if is_asked {

@@ -5,7 +5,8 @@ use std::os::unix::process::{ExitStatusExt, parent_id};
 use std::process::{Child, ExitStatus};
 
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getpgid, getpgrp, getrlimit, kill_process, setrlimit,
+    Pid, Resource, Rlimit, Signal, getpgid, getpgrp, getrlimit, kill_process, kill_process_group,
+    setrlimit,
 };
 use signal_hook::consts::{SIGKILL, SIGTERM};
 
@@ -49,6 +50,13 @@ pub(crate) fn terminate(id: u32) {
 
 pub(crate) fn kill(id: u32) {
     signal(id, SIGKILL);
+}
+
+/// The leader must not have been waited for, or its id could have passed to another group.
+pub(crate) fn kill_group(leader: &Child) {
+    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    // It may have left the group.
+    kill(leader.id());
 }
 
 /// Lets this process open as many files as it may, within reason, and returns how many that is.

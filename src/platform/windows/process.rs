@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{self, ExitStatus};
+use std::process::{self, Child, ExitStatus};
 
 use super::tree::{Process, Tree};
 
@@ -67,6 +67,11 @@ pub(crate) fn kill(id: u32) {
         process.kill();
         doomed.extend(tree.children(&process).filter(|child| !child.is_graphical()));
     }
+}
+
+/// [`kill`] takes the processes below it already.
+pub(crate) fn kill_group(leader: &Child) {
+    kill(leader.id());
 }
 
 /// Windows has no such limit on sockets.
