@@ -1,4 +1,5 @@
-//! An event stream through the HTTP layer, whole and in chunks.
+//! An event stream through the HTTP layer, whole and in chunks: the same events come out, and their
+//! logs are clean. In the input, `^` stands for the start of a log.
 
 #![no_main]
 
@@ -8,7 +9,9 @@ use std::sync::LazyLock;
 use bytes::Bytes;
 use http::{Request, Response};
 use http_body_util::{BodyExt, Empty, StreamBody};
-use mcp_hush_fuzz::{SECRET, assert_clean_if_log, plant};
+use mcp_hush_fuzz::chunk_bytes;
+use mcp_hush_fuzz::log::assert_clean_if_log;
+use mcp_hush_fuzz::secret::{SECRET, plant};
 use mcp_hush_tower::Hush;
 use tokio::runtime::{Builder, Runtime};
 use tower::{Layer, ServiceExt, service_fn};
@@ -56,14 +59,10 @@ fn events(stream: &[u8]) -> Vec<String> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((size, stream)) =
-        input.split_first().and_then(|(size, rest)| Some((size, plant(rest)?)))
-    else {
-        return;
-    };
+    let Some(stream) = plant(input) else { return };
     let stream = stream.split(|byte| *byte == b'^').collect::<Vec<_>>().join(LOG.as_bytes());
     let whole = RUNTIME.block_on(through(&stream, usize::MAX));
-    let split = RUNTIME.block_on(through(&stream, usize::from(*size) + 1));
+    let split = RUNTIME.block_on(through(&stream, chunk_bytes(input)));
     assert_eq!(events(&whole), events(&split));
     events(&whole).iter().for_each(|data| assert_clean_if_log(data.as_bytes()));
 });

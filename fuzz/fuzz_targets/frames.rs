@@ -1,4 +1,6 @@
 //! A conversation, one frame on each line. The first byte of a line says who sends it, and how.
+//!
+//! JSON stays JSON, logs are repaired and cut, and no log, error or stray line keeps a known secret.
 
 #![no_main]
 
@@ -6,10 +8,12 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use mcp_hush_core::{Connection, Engine, Outlet, Position, Verdict};
-use mcp_hush_fuzz::{assert_clean_if_log, assert_gone, engine, plant};
+use mcp_hush_fuzz::log::assert_clean_if_log;
+use mcp_hush_fuzz::secret::{assert_gone, plant};
+use mcp_hush_fuzz::{TIGHT_POLICY, engine_with_secret};
 use serde::de::IgnoredAny;
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(engine);
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| engine_with_secret(TIGHT_POLICY));
 
 fn is_json(text: &[u8]) -> bool {
     serde_json::from_slice::<IgnoredAny>(text).is_ok()
@@ -49,9 +53,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let is_log = matches!(kind, b'l' | b's') && is_json(body);
         assert!(is_json(&sent) || !(is_log || is_json(&line)), "{}", sent.escape_ascii());
         assert_clean_if_log(&sent);
+        // The base64 of an image or a sound is never touched.
         if *kind == b'e' && is_json(body) && memchr::memmem::find(body, b"mimeType").is_none() {
             assert_gone(&sent);
         }
     }
+    connection.flush(&ENGINE, &mut outlet);
     assert_gone(outlet.stderr());
 });

@@ -1,11 +1,12 @@
-//! The scanner on any text, and a secret that only its name gives away after that text.
+//! No text before or after it hides a secret that only its name gives away, and every finding is a
+//! range of whole characters.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
 use mcp_hush_detect::{KnownValues, Scanner, Search, ValueKind};
-use mcp_hush_fuzz::SECRET;
+use mcp_hush_fuzz::secret::SECRET;
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::default);
 
@@ -18,9 +19,8 @@ const FORMS: [(&str, &str); 6] = [
     ("https://app:", "@db.test/"),
 ];
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((form, noise)) = input.split_first() else { return };
-    let (before, after) = FORMS[usize::from(*form) % FORMS.len()];
+libfuzzer_sys::fuzz_target!(|noise: &[u8]| {
+    let (before, after) = FORMS[noise.len() % FORMS.len()];
     let text =
         [noise, b" ", before.as_bytes(), SECRET.as_bytes(), after.as_bytes(), noise].concat();
     let (mut findings, mut known) = (Vec::new(), KnownValues::recent(8));
@@ -29,6 +29,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let is_covered = |at: usize| findings.iter().any(|it| (it.start..it.end).contains(&at));
     assert!((start..start + SECRET.len()).all(is_covered), "{}", text.escape_ascii());
 
+    // These two must merely not panic.
     SCANNER.learn_variable(&mut known, b"TOKEN", noise);
     SCANNER.scan_value(
         SCANNER.name(noise),

@@ -1,40 +1,27 @@
-//! Text in chunks, with and without pauses between them.
+//! A known secret never shows on stderr, whether the text comes at once, in chunks or with pauses.
 
 #![no_main]
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use mcp_hush_core::{Connection, Engine, Position, TextFilter};
-use mcp_hush_fuzz::{assert_gone, engine, plant};
+use mcp_hush_core::Engine;
+use mcp_hush_fuzz::channel::Channels;
+use mcp_hush_fuzz::secret::{assert_gone, plant};
+use mcp_hush_fuzz::{TIGHT_POLICY, chunk_bytes, engine_with_secret};
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(engine);
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| engine_with_secret(TIGHT_POLICY));
 
-fn filter(text: &[u8], chunk_bytes: usize, pause: Duration) -> Vec<u8> {
-    let (mut connection, mut filter) = (Connection::new(Position::Between), TextFilter::default());
-    let (mut now, mut out) = (Instant::now(), Vec::new());
-    for chunk in text.chunks(chunk_bytes) {
-        filter.push(&ENGINE, &mut connection, chunk, now, &mut out);
-        now += pause;
-        filter.tick(&ENGINE, &mut connection, now, &mut out);
-    }
-    filter.finish(&ENGINE, &mut connection, now, &mut out);
-    out
+fn lines(text: &[u8]) -> usize {
+    text.split_inclusive(|byte| *byte == b'\n').count()
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((size, text)) =
-        input.split_first().and_then(|(size, text)| Some((size, plant(text)?)))
-    else {
-        return;
-    };
-    let lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
-    for (chunk_bytes, seconds) in
-        [(usize::MAX, 0), (usize::from(*size) + 1, 0), (usize::from(*size) + 1, 1)]
-    {
-        let out = filter(&text, chunk_bytes, Duration::from_secs(seconds));
+    let Some(text) = plant(input) else { return };
+    for (size, seconds) in [(usize::MAX, 0), (chunk_bytes(input), 0), (chunk_bytes(input), 1)] {
+        let out = Channels::new(&ENGINE).stderr(text.chunks(size), Duration::from_secs(seconds));
         assert_gone(&out);
         // A list or a payload that is masked as one may take its line breaks with it.
-        assert!(lines(&out) <= lines(&text));
+        assert!(lines(&out) <= lines(&text), "more lines came out: {}", out.escape_ascii());
     }
 });

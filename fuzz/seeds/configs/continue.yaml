@@ -1,0 +1,9 @@
+base: &base
+  env: {}
+mcpServers:
+  - name: a
+    command: a
+  - command: b
+    name: b
+    args: []
+    <<: *base
