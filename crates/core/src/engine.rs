@@ -16,6 +16,16 @@ type LogListener = Box<dyn Fn(&CleanedLog<'_>) + Send + Sync>;
 /// don't pile up. What the environment, the command line and files teach is kept for good.
 const ADDED_SECRETS: usize = 4096;
 
+/// The files in the working directory that frameworks and runtimes load without being asked.
+const DOTENV_FILES: [&str; 6] = [
+    ".env",
+    ".env.local",
+    ".env.development",
+    ".env.development.local",
+    ".env.production",
+    ".env.production.local",
+];
+
 /// A number that nothing else in the process has, to tell when cached judgements are out of date.
 fn fresh_stamp() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
@@ -76,7 +86,7 @@ impl Engine {
         self.policy.masking.scanner.learn_arguments(&mut self.known, arguments);
     }
 
-    /// Learns the secrets in `.env`, in the policy's `secret_files`, and in the files that these
+    /// Learns the secrets in `.env` and its like, in the policy's `secret_files`, and in the files that these
     /// variables and arguments name. `read` gives a file's bytes, if it is safe to read.
     pub fn learn_files(
         &mut self,
@@ -93,10 +103,9 @@ impl Engine {
                     PathBuf::from(str::from_utf8(value).ok()?),
                 ))
             });
+        let implied = DOTENV_FILES.map(|name| (FileKind::Settings, name.into()));
         let listed = masking.secret_files.iter().map(|path| (FileKind::Secret, path.clone()));
-        for (kind, path) in
-            [(FileKind::Settings, ".env".into())].into_iter().chain(listed).chain(named)
-        {
+        for (kind, path) in implied.into_iter().chain(listed).chain(named) {
             if let Some(bytes) = read(&path) {
                 let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
                 masking.scanner.learn_file(

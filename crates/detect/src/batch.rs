@@ -7,9 +7,10 @@ use std::ops::Range;
 use crate::finding::Finding;
 use crate::known::values::KnownValues;
 use crate::resolve;
+use crate::syntax::reader::LeftOpen;
 
 /// Texts of one line each, with no backslash or control character. Each gets the findings that it
-/// would get alone.
+/// would get as a string in a line of JSON.
 #[derive(Default)]
 pub struct Batch {
     /// The texts, each on a line.
@@ -18,8 +19,7 @@ pub struct Batch {
     texts: Vec<(usize, usize)>,
     /// In the order of their starts.
     pub(crate) findings: Vec<Finding>,
-    /// A place in each text that a following text could add to.
-    pub(crate) left_open: Vec<usize>,
+    pub(crate) left_open: Vec<LeftOpen>,
     /// A place in each text that holds a value which was learned after the scan.
     outdated: Vec<usize>,
     /// For each key, whether it has a text that is in none of those three lists.
@@ -32,7 +32,7 @@ pub struct Scanned<'a> {
     findings: &'a [Finding],
     /// Where the text starts in its batch.
     start: usize,
-    pub(crate) is_left_open: bool,
+    pub(crate) left_open: &'a [LeftOpen],
 }
 
 impl Batch {
@@ -84,17 +84,10 @@ impl Batch {
 
     fn look_up(&self, key: usize) -> Option<Scanned<'_>> {
         let range = self.range(self.texts.binary_search_by_key(&key, |text| text.0).ok()?);
-        let first = self.findings.partition_point(|found| found.start < range.start);
-        let end = self.findings.partition_point(|found| found.start < range.end);
-        let is_listed = |places: &[usize]| {
-            places
-                .get(places.partition_point(|&at| at < range.start))
-                .is_some_and(|&at| at < range.end)
-        };
-        (!is_listed(&self.outdated)).then(|| Scanned {
-            findings: &self.findings[first..end],
+        within(&self.outdated, &range, |&at| at).is_empty().then(|| Scanned {
+            findings: within(&self.findings, &range, |found| found.start),
             start: range.start,
-            is_left_open: is_listed(&self.left_open),
+            left_open: within(&self.left_open, &range, |form| form.at),
         })
     }
 
@@ -117,14 +110,20 @@ impl Batch {
             return;
         }
         resolve::sort(&mut self.findings);
-        self.left_open.sort_unstable();
+        self.left_open.sort_unstable_by_key(|form| form.at);
         self.outdated.sort_unstable();
         let starts = self.findings.iter().map(|found| &found.start);
-        for &at in starts.chain(&self.left_open).chain(&self.outdated) {
+        for &at in starts.chain(self.left_open.iter().map(|form| &form.at)).chain(&self.outdated) {
             let index = self.texts.partition_point(|text| text.1 <= at) - 1;
             self.is_quiet[self.texts[index].0] = false;
         }
     }
+}
+
+/// The items of a sorted list whose places are in `range`.
+fn within<'a, T>(list: &'a [T], range: &Range<usize>, place: impl Fn(&T) -> usize) -> &'a [T] {
+    let [first, end] = [range.start, range.end].map(|at| list.partition_point(|it| place(it) < at));
+    &list[first..end]
 }
 
 impl Scanned<'_> {

@@ -10,6 +10,7 @@ use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
 use crate::judge::names::Names;
 use crate::known::values::{self, KnownValues};
+use crate::registry::DetectorId;
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
 use crate::syntax::{SYNTAXES, dump, margin, pairs, verbs, wrapped};
@@ -18,7 +19,7 @@ use crate::text::bytes::{before, line_end, line_start, run_end, run_start};
 use crate::text::cursor::{Budget, Line};
 use crate::text::escapes;
 use crate::text::mix::Mix;
-use crate::text::vector::WINDOW;
+use crate::text::vector::{WINDOW, bits};
 use crate::view::escaped;
 
 /// How far from an escape of a URL or of HTML a name may stand and still be read with it.
@@ -251,13 +252,16 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.reader.views.push(escaped::web(text, start..end));
     }
 
-    /// Reads the end of the line before the newline at `at`.
-    #[inline(always)]
-    fn newline(&mut self, at: usize) {
+    /// Reads the end of the line before the line break at `at`, if that is a newline.
+    #[inline(never)]
+    fn line_break(&mut self, at: usize) {
         let text = self.reader.text;
+        if text[at] != b'\n' {
+            return;
+        }
         let end = at - usize::from(text[..at].ends_with(b"\r"));
         let start = std::mem::replace(&mut self.after_newline, at + 1).min(end);
-        self.find_at_edges(start..end);
+        find_at_edges(self.known, &text[..end], start, self.reader.out);
         if self.reader.lines == Lines::Running && wrapped::may_go_on(text, at) {
             self.read_wrapped(end);
         }
@@ -272,27 +276,22 @@ impl<'a, 'r> Dispatch<'a, 'r> {
 
     /// Reads the end of the last line, which no newline announces.
     #[inline]
-    pub(crate) fn finish(mut self) {
-        if self.after_newline < self.reader.text.len() {
-            self.find_at_edges(self.after_newline..self.reader.text.len());
+    pub(crate) fn finish(self) {
+        if self.reader.lines != Lines::Separate {
+            find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
         }
-    }
-
-    /// Finds the pieces of known values at either end of a line.
-    #[inline(always)]
-    fn find_at_edges(&mut self, line: Range<usize>) {
-        let text = &self.reader.text[..line.end];
-        let words = margin::words(text, line.start);
-        values::find_at_edges(self.known, text, words, self.reader.out);
     }
 
     #[inline(never)]
     fn read_long_word(&mut self, Range { start, end }: Range<usize>, mix: Mix) {
-        // A word inside a vendor's token has nothing to add.
+        // A word inside a token has nothing to add, once its vendor's marks have been looked for.
         let (floor, latest) = (self.read.mark, self.reader.out.last());
         let is_inside =
             |found: &Finding| found.is_credential() && found.start <= start && end <= found.end;
-        if end > floor || !latest.is_some_and(is_inside) {
+        let is_done = |found: &Finding| {
+            is_inside(found) && (end <= floor || found.detector == DetectorId::JWT)
+        };
+        if !latest.is_some_and(is_done) {
             let next = self.shape(start, |line, base, out| {
                 let word = start - base..end - base;
                 base + shapes::in_long_word(line, word, mix, floor.saturating_sub(base), out)
@@ -311,20 +310,26 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     }
 }
 
+/// Appends the pieces of known values at either end of the line `text[start..]`.
+#[inline(always)]
+pub(crate) fn find_at_edges(
+    known: &[&KnownValues],
+    text: &[u8],
+    start: usize,
+    out: &mut Vec<Finding>,
+) {
+    values::find_at_edges(known, text, margin::words(text, start), out);
+}
+
 impl Anchors for Dispatch<'_, '_> {
     #[inline(always)]
     fn window(&mut self, base: usize, line_breaks: u64) {
-        let latest = self.breaks.latest;
-        self.breaks =
-            Breaks { window: self.base + base, bits: line_breaks, before_window: latest, latest };
-    }
-
-    #[inline(always)]
-    fn line_break(&mut self, at: usize) {
-        let at = self.base + at;
-        self.breaks.latest = at + 1;
-        if self.reader.text[at] == b'\n' {
-            self.newline(at);
+        let (window, before_window) = (self.base + base, self.breaks.latest);
+        let latest =
+            line_breaks.checked_ilog2().map_or(before_window, |last| window + last as usize + 1);
+        self.breaks = Breaks { window, bits: line_breaks, before_window, latest };
+        if self.reader.lines != Lines::Separate {
+            bits(line_breaks).for_each(|bit| self.line_break(window + bit));
         }
     }
 

@@ -5,7 +5,6 @@ use std::fmt;
 use crate::custom::CustomRules;
 use crate::dispatch::{Dispatch, Rules};
 use crate::finding::{Basis, Finding};
-use crate::known::values;
 use crate::registry::DetectorId;
 use crate::search::{Copies, Search};
 use crate::syntax::commands::Command;
@@ -124,23 +123,36 @@ impl Pass<'_> {
         let echo = copies
             .and_then(|copies| self.find_echoes(copies, &mut context.echo, &mut reader, start));
         reader.pause(!part.may_wait);
+        if !reader.views.is_empty() || !escaped.is_empty() {
+            self.read_views(&mut reader, escaped);
+        }
+        if reader.out.len() > first {
+            self.tidy(&mut reader, first);
+        }
+        let held = reader.suspend(&mut context.suspended);
+        held.into_iter().chain(echo).min().filter(|_| part.may_wait)
+    }
+
+    /// Scans the copies that the rules have made, and the `escaped` stretches decoded.
+    #[inline(never)]
+    fn read_views(self, reader: &mut Reader<'_>, escaped: Vec<Escaped>) {
         while let Some(view) = reader.views.pop() {
             self.read_view(&view, reader.out);
         }
         for Escaped { range, mark } in escaped {
-            let mut view = escaped::string(text, range);
+            let mut view = escaped::string(reader.text, range);
             view.is_json_string = mark == Some(b'"') || mark.is_none() && view.text.contains(&b'"');
             self.read_view(&view, reader.out);
         }
-        if reader.out.len() > first {
-            tidy::run(&self.rules.names, text, self.budget, reader.out, first);
-            (first..reader.out.len()).for_each(|index| {
-                let found = reader.out[index];
-                folded::read(&mut reader, found);
-            });
+    }
+
+    /// Tidies the findings from index `first` on, and follows those that a line break has cut.
+    #[inline(never)]
+    fn tidy(self, reader: &mut Reader<'_>, first: usize) {
+        tidy::run(&self.rules.names, reader.text, self.budget, reader.out, first);
+        for index in first..reader.out.len() {
+            folded::read(reader, reader.out[index]);
         }
-        let held = reader.suspend(&mut context.suspended);
-        held.into_iter().chain(echo).min().filter(|_| part.may_wait)
     }
 
     /// The stretches from `start` on that hold backslash escapes.
@@ -196,7 +208,7 @@ impl Pass<'_> {
     #[inline]
     fn find_values(self, text: &[u8], start: usize, out: &mut Vec<Finding>) {
         let first = out.len();
-        values::find(self.search.known, &text[start..], out);
+        self.search.find_known(&text[start..], out);
         Finding::shift(&mut out[first..], start);
         if let Some(custom) = self.custom {
             self.find_patterns(custom, text, start, out);

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::allowlist;
 use crate::batch::{Batch, Scanned};
 use crate::custom::{CustomRule, CustomRules, RuleError};
-use crate::dispatch::Rules;
+use crate::dispatch::{Rules, find_at_edges};
 use crate::finding::Finding;
 use crate::judge::name::Name;
 use crate::judge::names::Names;
@@ -77,6 +77,8 @@ pub enum Sequence<'a> {
     /// The strings before it in its list. A private key, a folded token or a command line that began
     /// in one of them is followed.
     Items(&'a mut Context),
+    /// The same member of earlier logs. A private key that began in one of them is followed.
+    Members(&'a mut Context),
 }
 
 /// The user's additions to the built-in detectors.
@@ -180,18 +182,28 @@ impl Scanner {
         out: &mut Vec<Finding>,
     ) {
         let (Scalar { name, text, kind, scanned }, first) = (value, out.len());
-        if let Sequence::Items(context) = &mut sequence {
-            context.suspended.forms.retain(|form| form.spans_items());
-        }
-        let part = Part { text, start: 0, may_wait: false };
-        match (&mut sequence, scanned) {
-            (Sequence::None, Some(scanned)) => scanned.append_to(out),
-            (Sequence::None, None) => _ = self.read(&mut Context::default(), part, search, out),
-            (Sequence::Messages(context) | Sequence::Items(context), _) => {
-                match scanned.filter(|it| !it.is_left_open && !context.is_open()) {
-                    Some(scanned) => scanned.append_to(out),
-                    None => _ = self.read(context, part, search, out),
-                }
+        let mut read = |context: &mut Context, scanned: Option<Scanned<'_>>| match scanned {
+            Some(scanned) if !context.is_open() => scanned.append_to(out),
+            _ => _ = self.read(context, Part { text, start: 0, may_wait: false }, search, out),
+        };
+        match &mut sequence {
+            Sequence::None => read(&mut Context::default(), scanned),
+            Sequence::Messages(context) => {
+                // A batch doesn't look for a known value that was wrapped at the edge of a line.
+                let mut at_edges = Vec::new();
+                find_at_edges(search.known, text, 0, &mut at_edges);
+                read(context, scanned.filter(|it| it.left_open.is_empty() && at_edges.is_empty()));
+            }
+            Sequence::Items(context) => {
+                read(context, scanned.filter(|it| it.left_open.is_empty()));
+                context.suspended.forms.retain(|form| form.spans_items());
+            }
+            Sequence::Members(context) => {
+                read(
+                    context,
+                    scanned.filter(|it| !it.left_open.iter().any(|form| form.spans_logs)),
+                );
+                context.suspended.forms.retain(|form| form.spans_logs());
             }
         }
         if out.len() > first {

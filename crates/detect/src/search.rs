@@ -1,7 +1,8 @@
 //! What a scan looks for, beside what the detectors find by themselves.
 
+use crate::finding::Finding;
 use crate::known::echoes::Echoes;
-use crate::known::values::KnownValues;
+use crate::known::values::{self, KnownValues};
 
 /// What a scan looks for, beside what the detectors find by themselves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +12,14 @@ pub struct Search<'a> {
     /// Copies of requests and results, which are reported as
     /// [`DetectorId::PAYLOAD`](crate::DetectorId::PAYLOAD).
     pub copies: Option<Copies<'a>>,
+}
+
+impl Search<'_> {
+    /// Appends each known value in `text`, as [`KnownValues::find`] does for one set.
+    #[inline]
+    pub fn find_known(&self, text: &[u8], out: &mut Vec<Finding>) {
+        values::find(self.known, text, out);
+    }
 }
 
 /// How copies of requests and results are recognised.

@@ -1,7 +1,7 @@
 //! Keys: what they mean, their masks, and keeping masked ones apart.
 
 use foldhash::{HashMap, HashMapExt};
-use mcp_hush_detect::Name;
+use mcp_hush_detect::{Name, Search};
 
 use super::memo::Facts;
 use super::place::{Place, is_field_name};
@@ -12,7 +12,7 @@ impl Cleaner<'_> {
     /// Cleans a name, such as a logger's.
     #[inline]
     pub(crate) fn label<'v>(&mut self, label: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        if self.is_settled(label) { None } else { self.value(label, &place.trusted(), None) }
+        if self.is_settled(label) { None } else { self.value(label, &place.trusted()) }
     }
 
     /// What a key means, and whether it is sure to need no change.
@@ -47,7 +47,7 @@ impl Cleaner<'_> {
         });
         let findings = &mut self.workspace.findings;
         findings.clear();
-        self.known.with(self.seen).iter().for_each(|known| known.find(&text, findings));
+        Search { known: &self.known.with(self.seen), copies: None }.find_known(&text, findings);
         let is_clear = findings.is_empty();
         facts.clear_of = is_clear.then_some(self.known_version);
         if let Some(hash) = hash {

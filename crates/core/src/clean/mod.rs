@@ -7,6 +7,7 @@ mod mask;
 mod memo;
 mod naming;
 mod place;
+mod unfinished;
 mod walk;
 
 use mcp_hush_detect::{Batch, Copies, Finding, KnownValues, Scalar, Search, Sequence, ValueKind};
@@ -17,6 +18,7 @@ use learned::Sets;
 pub(crate) use mask::Masker;
 pub(crate) use mcp_hush_detect::OMITTED;
 pub(crate) use place::Place;
+pub(crate) use unfinished::Unfinished;
 pub(crate) use walk::Spared;
 
 use crate::engine::Engine;
@@ -83,6 +85,8 @@ pub(crate) struct Cleaner<'a> {
     /// Whether the workspace's batch is that of the document at hand.
     is_batched: bool,
     workspace: &'a mut Workspace,
+    /// What earlier logs have left open, while a log's data is cleaned.
+    unfinished: Option<&'a mut Unfinished>,
     pub(crate) limits: Limits,
     /// How much of a string is examined.
     window: usize,
@@ -109,6 +113,7 @@ impl<'a> Cleaner<'a> {
             masker: Masker::new(engine, channel),
             known_version: known.with(seen).version(),
             is_batched: false,
+            unfinished: None,
             known,
             seen,
             copies,
@@ -143,19 +148,15 @@ impl<'a> Cleaner<'a> {
         batch.restart(count);
         for root in values {
             for value in root.descendants().take_while(|value| value.index() < count) {
-                let (index, raw) = (value.index(), value.raw());
-                match value.kind() {
-                    _ if raw.len() > longest => {}
-                    Kind::String if value.is_escaped() => {
-                        let text = value.text_up_to(usize::MAX);
-                        if Batch::takes(&text) {
-                            batch.push(index, &text);
-                        }
-                    }
-                    Kind::String => batch.push(index, value.inside()),
-                    Kind::Number if raw.len() >= shortest => batch.push(index, raw),
-                    _ if value.is_container() => {}
-                    _ => batch.pass_over(index),
+                let (index, length) = (value.index(), value.span().len());
+                let is_plain_string = (value.kind() == Kind::String) & !value.is_escaped();
+                if is_plain_string & (length <= longest) {
+                    batch.push(index, value.inside());
+                } else if value.is_escaped() | (value.kind() == Kind::Number) & (length >= shortest)
+                {
+                    push_decoded(batch, value, longest);
+                } else if !is_plain_string & !value.is_container() {
+                    batch.pass_over(index);
                 }
             }
         }
@@ -189,7 +190,7 @@ impl<'a> Cleaner<'a> {
         let place = Place::root(name);
         match value.text() {
             Some(text) => self.message(&text, &place).map(Tree::Text),
-            None => self.value(value, &place, None),
+            None => self.value(value, &place),
         }
     }
 
@@ -282,5 +283,16 @@ impl<'a> Cleaner<'a> {
     pub(crate) fn leave_out(&mut self, reason: Reason, place: &Place<'_>) {
         self.omitted = true;
         self.masker.report(Change::Omitted(reason), place, None);
+    }
+}
+
+/// Adds a number, or a string with escapes, if the batch takes it.
+#[inline(never)]
+fn push_decoded(batch: &mut Batch, value: Value<'_>, longest: usize) {
+    if value.span().len() <= longest {
+        let text = value.text().unwrap_or(value.raw().into());
+        if Batch::takes(&text) {
+            batch.push(value.index(), &text);
+        }
     }
 }

@@ -5,7 +5,7 @@ use mcp_hush_detect::{Context, Name, Sequence, ValueKind, has_size};
 use super::memo::Facts;
 use super::naming::{self, Members};
 use super::place::{Place, Step, is_field_name};
-use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Text, keys};
+use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Text, Unfinished, keys};
 use crate::event::{Channel, Reason};
 use crate::json::{self, Kind, Tree, Value, pick};
 
@@ -55,16 +55,51 @@ impl Spared {
     }
 }
 
-impl Cleaner<'_> {
-    /// Cleans any value. With `context`, a string continues the messages before it.
-    #[inline(always)]
-    pub(crate) fn value<'v>(
+impl<'a> Cleaner<'a> {
+    /// Cleans any value.
+    #[inline(never)]
+    pub(crate) fn value<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+        self.value_in(value, place, Sequence::None, &[])
+    }
+
+    /// Cleans a log's data, whose strings go on from those that earlier logs have left `unfinished`.
+    #[inline]
+    pub(crate) fn data<'v>(
         &mut self,
+        data: Value<'v>,
+        place: &Place<'_>,
+        unfinished: &'a mut Unfinished,
+    ) -> Option<Tree<'v>> {
+        unfinished.begin_log();
+        self.unfinished = Some(unfinished);
+        if data.is_container() {
+            self.container(data, place, &[])
+        } else {
+            self.value_under(b"", data, place, &[])
+        }
+    }
+
+    /// Cleans the value of the member with this `key`, which is empty for data that has no members.
+    #[inline(never)]
+    fn value_under<'v>(
+        &mut self,
+        key: &[u8],
         value: Value<'v>,
         place: &Place<'_>,
-        context: Option<&mut Context>,
+        columns: &[Name],
     ) -> Option<Tree<'v>> {
-        self.value_in(value, place, context.map_or(Sequence::None, Sequence::Messages), &[])
+        let unfinished = self.unfinished.as_mut().filter(|_| value.kind() == Kind::String);
+        let mut context = unfinished.map(|unfinished| unfinished.take(key));
+        let sequence = match &mut context {
+            Some(context) if key.is_empty() => Sequence::Messages(context),
+            Some(context) => Sequence::Members(context),
+            None => Sequence::None,
+        };
+        let cleaned = self.value_in(value, place, sequence, columns);
+        if let Some((unfinished, context)) = self.unfinished.as_mut().zip(context) {
+            unfinished.keep(key, context);
+        }
+        cleaned
     }
 
     /// `columns` name the items of a list by their places.
@@ -123,7 +158,7 @@ impl Cleaner<'_> {
     pub(crate) fn meta<'v>(&mut self, meta: Value<'v>) -> Option<Tree<'v>> {
         let place = Place::root("_meta");
         if meta.kind() != Kind::Object {
-            return self.value(meta, &place, None);
+            return self.value(meta, &place);
         }
         self.object(meta, &place, Spared::ProtocolMeta)
     }
@@ -136,7 +171,7 @@ impl Cleaner<'_> {
         object: &Place<'_>,
     ) -> Option<Tree<'v>> {
         let place = object.child(Step::Key(key.inside()), self.name(key));
-        self.value(value, &place, None)
+        self.value(value, &place)
     }
 
     fn container<'v>(
@@ -228,7 +263,8 @@ impl Cleaner<'_> {
         spared: Spared,
     ) -> Option<Tree<'v>> {
         let (mut members, mut edits) = (Members::new(object, place.name), Vec::new());
-        let passes_nothing_on = place.name.passes_nothing_on();
+        let is_finished = self.unfinished.as_ref().is_none_or(|it| !it.has_members());
+        let may_pass_over = is_finished && place.name.passes_nothing_on();
         let (mut room, mut end, mut is_renamed) = (self.limits.items, None, false);
         for (index, (key, value)) in object.members().enumerate() {
             if spared.has(key, value) {
@@ -241,7 +277,7 @@ impl Cleaner<'_> {
             }
             room -= 1;
             let Facts { name: own, is_harmless, is_neutral, .. } = self.key(key);
-            if is_neutral & passes_nothing_on & self.is_settled(value) {
+            if is_neutral & may_pass_over & self.is_settled(value) {
                 continue;
             }
             if !is_harmless && let Some(cleaned) = self.changed_key(key, place) {
@@ -254,7 +290,7 @@ impl Cleaner<'_> {
                 place.child(if is_harmless { Step::Key(key.inside()) } else { Step::Hidden }, name);
             inner.is_trusted = self.trusts(key);
             edits.extend(
-                self.value_in(value, &inner, Sequence::None, columns)
+                self.value_under(key.inside(), value, &inner, columns)
                     .map(|cleaned| (value, cleaned)),
             );
         }
@@ -272,7 +308,7 @@ impl Cleaner<'_> {
     fn changed_key<'v>(&mut self, key: Value<'v>, object: &Place<'_>) -> Option<Tree<'v>> {
         let mut place = object.child(Step::Hidden, Name::PLAIN);
         place.is_trusted = is_field_name(key.inside()) || self.trusts(key);
-        self.value(key, &place, None)
+        self.value(key, &place)
     }
 
     /// Whether `fields.allow` keeps this member by name, and it is no message.

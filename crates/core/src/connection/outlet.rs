@@ -5,9 +5,7 @@ use std::io::Write;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use mcp_hush_detect::Context;
-
-use crate::clean::MARKER;
+use crate::clean::{MARKER, Unfinished};
 use crate::engine::Engine;
 use crate::level::Level;
 use crate::log::METHOD;
@@ -30,7 +28,7 @@ pub struct Outlet {
     pub(super) suppressed: Suppressed,
     highest_suppressed: Option<Level>,
     /// A private key or a table may be spread over the texts of successive logs.
-    pub(super) log_context: Context,
+    pub(super) unfinished: Unfinished,
     /// The stray lines of the frame just judged, the reader of all of them, and whether the last
     /// line was one.
     pub(super) stray_lines: Vec<u8>,

@@ -154,7 +154,7 @@ impl Connection {
             _ if !cleaner.is_on() => None,
             Kind::Object if keeps_data => cleaner.object(error, &place, Spared::CodeAndData),
             Kind::Object => cleaner.object(error, &place, Spared::Code),
-            _ => cleaner.value(error, &place, None),
+            _ => cleaner.value(error, &place),
         };
         edits.replace(error, cleaned);
     }

@@ -281,7 +281,7 @@ impl Connection {
             self.flush(engine, turn.outlet);
         }
         let cleaner = Cleaner::new(engine, &mut self.learned, turn.workspace, Channel::Log);
-        log.clean(engine, cleaner, &mut turn.outlet.log_context)
+        log.clean(engine, cleaner, &mut turn.outlet.unfinished)
     }
 
     /// Charges a log to its level's limiter and to its request, if both can pay.

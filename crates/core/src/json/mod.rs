@@ -6,6 +6,7 @@
 
 mod edits;
 mod key_filter;
+mod node;
 mod parse;
 mod reader;
 mod string;

@@ -6,6 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use smallvec::SmallVec;
 
 use super::key_filter::KeyFilter;
+use super::node::Node;
 use super::reader::{Kind, Reader, closer_of};
 use super::value::Document;
 
@@ -18,28 +19,6 @@ const MOST_NODES: usize = 2 << 20;
 
 /// A list that grew past this many nodes is freed after use, so one huge frame isn't paid for ever.
 const KEPT_NODES: usize = 16 * 1024;
-
-/// One value or key. A container's contents follow it, each key before its value.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub(super) kind: Kind,
-    pub(super) escaped: bool,
-    /// Whether it is an object that might have a key twice.
-    pub(super) is_suspect: bool,
-    pub(super) is_key: bool,
-    pub(super) start: u32,
-    pub(super) end: u32,
-    /// How many nodes it takes, with its contents.
-    pub(super) width: u32,
-}
-
-impl Node {
-    #[inline(always)]
-    fn new(kind: Kind, escaped: bool, start: usize, end: usize) -> Self {
-        let (start, end) = (start as u32, end as u32);
-        Self { kind, escaped, is_suspect: false, is_key: false, start, end, width: 1 }
-    }
-}
 
 /// How much of a text to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

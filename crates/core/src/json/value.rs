@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::parse::Node;
+use super::node::Node;
 use super::reader::{self, Kind};
 use super::string::unescape;
 

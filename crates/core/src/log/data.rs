@@ -1,21 +1,19 @@
 //! The way of a log's data, or of a line of JSON: fields, cleaning, the bound and the marker.
 
-use mcp_hush_detect::Context;
-
 use super::bound;
 use super::fields::Selection;
-use crate::clean::{Cleaner, Place};
+use crate::clean::{Cleaner, Place, Unfinished};
 use crate::event::{Change, Reason};
 use crate::json::{Kind, Outline, Tape, Tree, Value};
 
 /// Cleans `sent`, and hands `finish` the result, or nothing if it can stay as it is. Returns nothing
 /// if `fields` drops it whole.
 #[inline]
-pub(crate) fn clean<T>(
-    cleaner: &mut Cleaner<'_>,
+pub(crate) fn clean<'a, T>(
+    cleaner: &mut Cleaner<'a>,
     logger: Option<Value<'_>>,
     sent: Value<'_>,
-    context: Option<&mut Context>,
+    unfinished: &'a mut Unfinished,
     finish: impl FnOnce(Option<Tree<'_>>) -> T,
 ) -> Option<T> {
     let (engine, place) = (cleaner.engine(), Place::root("data"));
@@ -42,6 +40,6 @@ pub(crate) fn clean<T>(
     }
     // An array counts as the `items` of an object, which it becomes if it needs the marker.
     let start = if data.kind() == Kind::Array { place.deeper() } else { place };
-    let cleaned = cleaner.value(data, &start, context);
+    let cleaned = cleaner.data(data, &start, unfinished);
     Some(finish(bound::data(data, cleaned, cleaner)))
 }

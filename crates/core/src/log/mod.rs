@@ -6,9 +6,7 @@ pub(crate) mod envelope;
 mod fields;
 mod repair;
 
-use mcp_hush_detect::Context;
-
-use crate::clean::{Cleaner, Place};
+use crate::clean::{Cleaner, Place, Unfinished};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, CleanedLog, Reason};
 use crate::json::{Document, Edits, Outline, Tape, Tree, Value};
@@ -29,23 +27,23 @@ pub(crate) struct Log<'a> {
 }
 
 impl Log<'_> {
-    pub(crate) fn clean(
+    pub(crate) fn clean<'c>(
         &self,
         engine: &Engine,
-        cleaner: Cleaner<'_>,
-        context: &mut Context,
+        cleaner: Cleaner<'c>,
+        unfinished: &'c mut Unfinished,
     ) -> Verdict {
         match self.data.filter(|_| self.is_valid()) {
-            Some(data) => self.clean_valid(data, engine, cleaner, context),
-            None => self.clean_repaired(engine, cleaner, context),
+            Some(data) => self.clean_valid(data, engine, cleaner, unfinished),
+            None => self.clean_repaired(engine, cleaner, unfinished),
         }
     }
 
-    fn clean_repaired(
+    fn clean_repaired<'c>(
         &self,
         engine: &Engine,
-        mut cleaner: Cleaner<'_>,
-        context: &mut Context,
+        mut cleaner: Cleaner<'c>,
+        unfinished: &'c mut Unfinished,
     ) -> Verdict {
         engine.report(Channel::Log, Change::Repaired);
         if self.is_partly_folded() {
@@ -55,22 +53,22 @@ impl Log<'_> {
         let document = tape.parse(&repaired, Outline::Whole).expect("repair writes valid JSON");
         let log = Log::read(&document, document.root().get("params"), true);
         let data = log.data.expect("repair writes data");
-        match log.clean_valid(data, engine, cleaner, context) {
+        match log.clean_valid(data, engine, cleaner, unfinished) {
             Verdict::Forward => Verdict::Replace(repaired),
             verdict => verdict,
         }
     }
 
-    fn clean_valid(
+    fn clean_valid<'c>(
         &self,
         sent: Value<'_>,
         engine: &Engine,
-        mut cleaner: Cleaner<'_>,
-        context: &mut Context,
+        mut cleaner: Cleaner<'c>,
+        unfinished: &'c mut Unfinished,
     ) -> Verdict {
         let meta = self.meta.and_then(|meta| bound::meta(meta, &mut cleaner));
         // Rules may leave much less to scan, and a message that goes on from the last is read with it.
-        let goes_on = !sent.is_container() && context.is_open();
+        let goes_on = !sent.is_container() && unfinished.has_message();
         if let Some(logger) = self.logger.filter(|_| !engine.policy.fields.has_rules() && !goes_on)
         {
             cleaner.scan_ahead(&if logger.index() < sent.index() {
@@ -94,7 +92,7 @@ impl Log<'_> {
             }
             edits.apply(self.document.text()).map_or(Verdict::Forward, Verdict::Replace)
         };
-        data::clean(&mut cleaner, self.logger, sent, Some(context), finish)
+        data::clean(&mut cleaner, self.logger, sent, unfinished, finish)
             .unwrap_or(Verdict::Drop(Reason::Fields))
     }
 

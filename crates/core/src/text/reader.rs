@@ -8,7 +8,7 @@ use mcp_hush_detect::{Flow, Search, TextStream};
 use memchr::memmem::Finder;
 
 use super::record;
-use crate::clean::{Learned, MARKER, Masker, OMITTED};
+use crate::clean::{Learned, MARKER, Masker, OMITTED, Unfinished};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::policy::Scope;
@@ -50,6 +50,7 @@ pub(crate) struct Reader {
     stream: TextStream,
     line: Line,
     record: Vec<u8>,
+    unfinished: Unfinished,
     /// When the text that is held must be shown, and when the last of it came.
     due: Option<(Instant, Instant)>,
     /// Whether values were learned while the stream held text that it had scanned.
@@ -63,6 +64,7 @@ impl Reader {
             stream: TextStream::default(),
             line: Line::NotStarted,
             record: Vec::new(),
+            unfinished: Unfinished::default(),
             due: None,
             is_behind: false,
         }
@@ -132,6 +134,14 @@ impl Reader {
         mut chunk: &[u8],
         out: &mut Vec<u8>,
     ) {
+        // .NET and PowerShell start a stream so, and a record may follow.
+        if let Some(rest) = chunk
+            .strip_prefix(crate::BOM)
+            .filter(|_| self.line == Line::NotStarted && !self.is_holding())
+        {
+            out.extend_from_slice(crate::BOM);
+            chunk = rest;
+        }
         while let Some(&first) = chunk.first() {
             if self.line == Line::NotStarted {
                 self.line = if first == b'{' { Line::Record } else { Line::Text };
@@ -189,10 +199,13 @@ impl Reader {
         line: &[u8],
         out: &mut Vec<u8>,
     ) -> bool {
-        let channel = self.channel;
-        record::clean(engine, learned, channel, line, out, |learned, out| {
-            self.release(engine, learned, Flow::Paused, out)
-        })
+        let (channel, mut unfinished) = (self.channel, std::mem::take(&mut self.unfinished));
+        let is_record =
+            record::clean(engine, learned, channel, &mut unfinished, line, out, |learned, out| {
+                self.release(engine, learned, Flow::Paused, out)
+            });
+        self.unfinished = unfinished;
+        is_record
     }
 
     /// Ends the wait for the rest of a record. No allowlist can be applied to a part of one.

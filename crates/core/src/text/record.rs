@@ -1,6 +1,6 @@
 //! A line that is a JSON object, and so counts as a log's data.
 
-use crate::clean::{Cleaner, Learned};
+use crate::clean::{Cleaner, Learned, Unfinished};
 use crate::engine::Engine;
 use crate::event::Channel;
 use crate::json::{Kind, Outline};
@@ -12,6 +12,7 @@ pub(super) fn clean(
     engine: &Engine,
     learned: &mut Learned,
     channel: Channel,
+    unfinished: &mut Unfinished,
     line: &[u8],
     out: &mut Vec<u8>,
     flush: impl FnOnce(&mut Learned, &mut Vec<u8>),
@@ -27,7 +28,7 @@ pub(super) fn clean(
             &mut cleaner,
             logger.filter(|it| it.kind() == Kind::String),
             record,
-            None,
+            unfinished,
             |cleaned| {
                 match cleaned {
                     Some(cleaned) => cleaned.write(out),

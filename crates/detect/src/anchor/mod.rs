@@ -23,8 +23,6 @@ pub(crate) trait Anchors {
     /// A place where one of the prefixes may stand: the start of a word, of a hump in camel case
     /// or of letters after a digit, the last four letters of a longer word, or a `$`.
     fn word(&mut self, at: usize);
-    /// A newline or a carriage return.
-    fn line_break(&mut self, at: usize);
     /// One of `@`, `$`, `%`, `+` and `~`, or an operator that may follow a name in another script.
     fn sign(&mut self, at: usize);
     /// A capital after a space and a small letter, as in `Ada Fenn`.
@@ -73,7 +71,6 @@ impl<A: Anchors> Pass<'_, A> {
         bits(window.words).for_each(|bit| self.anchors.word(base + bit));
         bits(window.second_capitals).for_each(|bit| self.anchors.second_capital(base + bit));
         bits(window.signs).for_each(|bit| self.anchors.sign(base + bit));
-        bits(window.line_breaks).for_each(|bit| self.anchors.line_break(base + bit));
         for bit in bits(window.long_words) {
             let end = self.end_of_run(window.word, base, bit, is_word);
             self.anchors.long_word(base + bit + 1 - LONG_WORD..end);

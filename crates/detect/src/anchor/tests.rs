@@ -17,9 +17,8 @@ struct Seen {
 }
 
 impl Anchors for Seen {
-    fn window(&mut self, _: usize, _: u64) {}
-    fn line_break(&mut self, at: usize) {
-        self.line_breaks.push(at);
+    fn window(&mut self, base: usize, line_breaks: u64) {
+        self.line_breaks.extend(bits(line_breaks).map(|bit| base + bit));
     }
     fn word(&mut self, at: usize) {
         self.words.push(at);

@@ -19,7 +19,7 @@ const OVERLAP: usize = LONG_WORD;
 
 /// How many windows are marked in one go. The loop that does so calls nothing, and so keeps its
 /// constants at hand.
-pub(super) const WINDOWS: usize = 8;
+pub(super) const WINDOWS: usize = 4;
 
 /// The anchors of one window that no earlier one had.
 #[derive(Clone, Copy, Default)]

@@ -86,15 +86,12 @@ impl<T: Copy> Index<T> {
         let (start, last) = (self.bytes.len(), string.len() - GRAM);
         self.bytes.extend_from_slice(string);
         self.strings.push((start as u32..self.bytes.len() as u32, tag));
-        let is_indexed = |at: &usize| {
-            *at < TEXT_STRIDE
-                || at + TEXT_STRIDE > last
-                || has_pieces && at.is_multiple_of(STRING_STRIDE)
-        };
-        for at in (0..=last).filter(is_indexed) {
-            if self.grams.len() >= self.heads.len() {
-                self.grow();
-            }
+        let ends = TEXT_STRIDE.max(last + 1 - TEXT_STRIDE);
+        let inner =
+            if has_pieces { TEXT_STRIDE.next_multiple_of(STRING_STRIDE)..ends } else { 0..0 };
+        let inner = inner.step_by(STRING_STRIDE);
+        self.reserve(2 * TEXT_STRIDE + inner.len());
+        for at in (0..TEXT_STRIDE).chain(inner).chain(ends..=last) {
             if self.places(&string[at..]).nth(CROWD - 1).is_none() {
                 self.grams.push(Gram {
                     at: (start + at) as u32,
@@ -106,8 +103,13 @@ impl<T: Copy> Index<T> {
         }
     }
 
-    fn grow(&mut self) {
-        let slots = (2 * self.heads.len()).max(FIRST_SLOTS);
+    /// Makes room for this many more grams.
+    fn reserve(&mut self, more: usize) {
+        self.grams.reserve(more);
+        if self.grams.len() + more <= self.heads.len() {
+            return;
+        }
+        let slots = (self.grams.len() + more).next_power_of_two().max(FIRST_SLOTS);
         (self.filter, self.heads) = (Filter::new(slots), vec![0; slots]);
         (0..self.grams.len()).for_each(|gram| self.link(gram));
     }

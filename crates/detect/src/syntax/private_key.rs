@@ -154,6 +154,10 @@ impl Form for PrivateKey {
         self.others < PATIENCE
     }
 
+    fn spans_logs(&self) -> bool {
+        true
+    }
+
     fn spans_items(&self) -> bool {
         true
     }

@@ -42,6 +42,11 @@ pub(crate) trait Form: DynClone + Send + Sync + 'static {
         false
     }
 
+    /// Whether it goes on from a member of one log to the same member of the next.
+    fn spans_logs(&self) -> bool {
+        false
+    }
+
     /// Whether a sensitive name is open, and so reaches to whatever comes next.
     fn has_open_name(&self) -> bool {
         false
@@ -65,8 +70,16 @@ pub(crate) struct Suspended {
     pub(crate) forms: Vec<Box<dyn Form>>,
     /// How many bytes have been read.
     length: u64,
-    /// Among [separate](Lines::Separate) lines, the start of each that opened a form.
-    pub(crate) left_open: Vec<usize>,
+    /// Among [separate](Lines::Separate) lines, each form that one of them opened.
+    pub(crate) left_open: Vec<LeftOpen>,
+}
+
+/// A form that would go on if its line were followed by another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LeftOpen {
+    /// The start of its line.
+    pub(crate) at: usize,
+    pub(crate) spans_logs: bool,
 }
 
 /// What the lines of a text have to do with each other.
@@ -96,7 +109,7 @@ pub(crate) struct Reader<'a> {
     /// The mark of the text's first byte.
     base: u64,
     open: Vec<Box<dyn Form>>,
-    left_open: Vec<usize>,
+    left_open: Vec<LeftOpen>,
     /// For a type of form, the end of the last line that it was open after.
     covered: SmallVec<[(TypeId, usize); 4]>,
     /// One bit for each byte of the text.
@@ -189,7 +202,7 @@ impl<'a> Reader<'a> {
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
     pub(crate) fn follow<F: Form>(&mut self, mut form: F, line: Line<'_>) {
         if self.lines == Lines::Separate {
-            self.left_open.push(line.start);
+            self.left_open.push(LeftOpen { at: line.start, spans_logs: form.spans_logs() });
             self.covered.retain(|covered| covered.0 != form.identity());
             self.covered.push((form.identity(), line_end(self.text, line.end())));
             return form.pause(self);
