@@ -112,7 +112,7 @@ impl Crate {
 
 #[test]
 fn no_module_is_in_an_import_cycle() {
-    let crates = ["src", "crates/tower/src", "crates/detect/src"]
+    let crates = ["src", "crates/tower/src", "crates/detect/src", "crates/core/src"]
         .map(|folder| Crate::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)));
     assert!(crates.iter().all(|modules| modules.0.len() > 10));
     let cycles = crates.each_ref().map(Crate::cycles);

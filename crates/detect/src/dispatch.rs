@@ -1,29 +1,28 @@
-//! Calls the syntaxes and the shapes at the anchors that the vector pass finds.
+//! Calls the syntaxes and the shapes at the anchors that the anchor pass finds.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use fearless_simd::Level;
 
+use crate::anchor::breaks::Breaks;
 use crate::anchor::prefixes::Prefixes;
 use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
 use crate::judge::names::Names;
-use crate::known::values::{self, KnownValues};
+use crate::known::forms;
+use crate::known::values::KnownValues;
 use crate::registry::DetectorId;
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
 use crate::syntax::{SYNTAXES, dump, margin, pairs, verbs, wrapped};
 use crate::text::alphabet::INNER;
-use crate::text::bytes::{before, line_end, line_start, run_end, run_start};
+use crate::text::bytes::before;
 use crate::text::cursor::{Budget, Line};
 use crate::text::escapes;
 use crate::text::mix::Mix;
 use crate::text::vector::{WINDOW, bits};
-use crate::view::escaped;
-
-/// How far from an escape of a URL or of HTML a name may stand and still be read with it.
-const ESCAPE_REACH: usize = 96;
+use crate::view::web::WebEscapes;
 
 /// The rule that a literal leads to.
 #[derive(Clone, Copy, Debug)]
@@ -70,8 +69,10 @@ pub(crate) struct Dispatch<'a, 'r> {
     known: &'a [&'a KnownValues],
     budget: &'a Budget,
     pub(crate) reader: &'r mut Reader<'a>,
-    /// Where the stretch starts that the vector pass is reading.
+    /// Where the stretch starts that the anchor pass is reading.
     base: usize,
+    /// The first finding that is this text's.
+    first: usize,
     after_newline: usize,
     breaks: Breaks,
     /// The latest anchor, and its line.
@@ -79,36 +80,7 @@ pub(crate) struct Dispatch<'a, 'r> {
     line: Line<'a>,
     /// For some rules, the place up to which they have read.
     read: Progress,
-    /// The stretch that holds the latest escapes of URLs or of HTML.
-    web: Option<Range<usize>>,
-}
-
-/// The line breaks that the vector pass has seen, so that few lines have to be searched for.
-struct Breaks {
-    /// The start of the current window, and a bit for each break in it that no earlier one had.
-    window: usize,
-    bits: u64,
-    /// The start of the line after the latest break of the earlier windows, and of all.
-    before_window: usize,
-    latest: usize,
-}
-
-impl Breaks {
-    /// The line of `text` that holds `at`, which is in the window or in a run that reaches into it.
-    fn line(&self, text: &[u8], at: usize) -> Range<usize> {
-        let bit = at.saturating_sub(self.window);
-        if bit >= WINDOW || at < self.before_window {
-            return line_start(text, at)..line_end(text, at);
-        }
-        let start = match (self.bits & ((1 << bit) - 1)).checked_ilog2() {
-            Some(before) => self.window + before as usize + 1,
-            None => self.before_window,
-        };
-        match self.bits >> bit {
-            0 => start..line_end(text, at),
-            after => start..self.window + bit + after.trailing_zeros() as usize,
-        }
-    }
+    web: WebEscapes,
 }
 
 #[derive(Default)]
@@ -133,17 +105,18 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     ) -> Self {
         let line = Line::rest(&[], 0, budget);
         Self {
+            first: reader.out.len(),
             rules,
             known,
             budget,
             reader,
             base: 0,
             after_newline: start,
-            breaks: Breaks { window: start, bits: 0, before_window: start, latest: start },
+            breaks: Breaks::new(start),
             line,
             anchor: 0,
             read: Progress::default(),
-            web: None,
+            web: WebEscapes::default(),
         }
     }
 
@@ -154,14 +127,15 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.base = range.start;
         anchor::find(*level, &text[range.clone()], prefixes, self);
         if self.rules.reads_every_name {
-            // The windows are past, so each line is searched for.
-            self.breaks.before_window = usize::MAX;
+            self.breaks.leave();
             for at in memchr::memchr2_iter(b':', b'=', &text[range.clone()]) {
                 self.operator(range.start + at, true);
             }
         }
         self.check_budget();
-        self.decode_web();
+        if let Some(view) = self.web.finish(text) {
+            self.reader.views.push(view);
+        }
     }
 
     /// The line that holds `at`, unless its budget is spent.
@@ -208,6 +182,19 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         Some((result, own.map(|found| found.end).max().unwrap_or(0)))
     }
 
+    /// Runs a shape that reads nothing before `floor`, and returns the floor that it gives the next.
+    #[inline]
+    fn shape_from(
+        &mut self,
+        at: usize,
+        floor: usize,
+        run: impl FnOnce(&[u8], usize, usize, &mut Vec<Finding>) -> usize,
+    ) -> usize {
+        let next = self
+            .shape(at, |line, base, out| base + run(line, base, floor.saturating_sub(base), out));
+        next.map_or(floor, |next| next.0)
+    }
+
     fn operator(&mut self, at: usize, is_any: bool) {
         if at >= self.read.operator
             && let Some(line) = self.line_at(at)
@@ -218,38 +205,8 @@ impl<'a, 'r> Dispatch<'a, 'r> {
 
     /// Notes the escape of a URL or of HTML at `at`, if there is one.
     fn web_escape(&mut self, at: usize) {
-        let Some(escape) = escapes::web(self.reader.text, at) else { return };
-        let (text, are_separate) = (self.reader.text, self.reader.lines == Lines::Separate);
-        let is_near = |web: &Range<usize>| {
-            let between = text.get(web.end..at).unwrap_or_default();
-            (between.len() <= 2 * ESCAPE_REACH || !between.contains(&b' '))
-                && !(are_separate && between.contains(&b'\n'))
-        };
-        match &mut self.web {
-            Some(web) if is_near(web) => {
-                *web = web.start.min(at)..web.end.max(escape.end);
-            }
-            _ => {
-                self.decode_web();
-                self.web = Some(at..escape.end);
-            }
-        }
-    }
-
-    /// Has the whole words around the latest escapes scanned again with those undone.
-    #[inline]
-    fn decode_web(&mut self) {
-        let (Some(web), text) = (self.web.take(), self.reader.text) else { return };
-        let (from, to) =
-            (web.start.saturating_sub(ESCAPE_REACH), text.len().min(web.end + ESCAPE_REACH));
-        let is_in_line = |byte| byte != b'\n' && byte != b'\r';
-        let start = run_start(
-            text,
-            from + run_start(&text[from..], web.start - from, is_in_line),
-            |byte| byte > b' ',
-        );
-        let end = run_end(text, run_end(&text[..to], web.end, is_in_line), |byte| byte > b' ');
-        self.reader.views.push(escaped::web(text, start..end));
+        let are_separate = self.reader.lines == Lines::Separate;
+        self.reader.views.extend(self.web.add(self.reader.text, at, are_separate));
     }
 
     /// Reads the end of the line before the line break at `at`, if that is a newline.
@@ -285,18 +242,16 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     #[inline(never)]
     fn read_long_word(&mut self, Range { start, end }: Range<usize>, mix: Mix) {
         // A word inside a token has nothing to add, once its vendor's marks have been looked for.
-        let (floor, latest) = (self.read.mark, self.reader.out.last());
+        let (floor, latest) = (self.read.mark, self.reader.out[self.first..].last());
         let is_inside =
             |found: &Finding| found.is_credential() && found.start <= start && end <= found.end;
         let is_done = |found: &Finding| {
             is_inside(found) && (end <= floor || found.detector == DetectorId::JWT)
         };
         if !latest.is_some_and(is_done) {
-            let next = self.shape(start, |line, base, out| {
-                let word = start - base..end - base;
-                base + shapes::in_long_word(line, word, mix, floor.saturating_sub(base), out)
+            self.read.mark = self.shape_from(start, floor, |line, base, floor, out| {
+                shapes::in_long_word(line, start - base..end - base, mix, floor, out)
             });
-            self.read.mark = next.map_or(floor, |next| next.0);
         }
     }
 
@@ -318,16 +273,19 @@ pub(crate) fn find_at_edges(
     start: usize,
     out: &mut Vec<Finding>,
 ) {
-    values::find_at_edges(known, text, margin::words(text, start), out);
+    forms::find_at_edges(
+        known.iter().map(|set| set.forms()),
+        text,
+        margin::words(text, start),
+        out,
+    );
 }
 
 impl Anchors for Dispatch<'_, '_> {
     #[inline(always)]
     fn window(&mut self, base: usize, line_breaks: u64) {
-        let (window, before_window) = (self.base + base, self.breaks.latest);
-        let latest =
-            line_breaks.checked_ilog2().map_or(before_window, |last| window + last as usize + 1);
-        self.breaks = Breaks { window, bits: line_breaks, before_window, latest };
+        let window = self.base + base;
+        self.breaks.enter(window, line_breaks);
         if self.reader.lines != Lines::Separate {
             bits(line_breaks).for_each(|bit| self.line_break(window + bit));
         }
@@ -338,6 +296,10 @@ impl Anchors for Dispatch<'_, '_> {
         let (at, text, covered) = (self.base + at, self.reader.text, self.read.shape);
         let starts_word =
             text[at] == b'$' || !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+        // Inside a word only a name can start, or a syntax at a capital.
+        if !starts_word & (at < self.read.name) & !text[at].is_ascii_uppercase() {
+            return;
+        }
         for (start, tag) in self.rules.prefixes.at(text, at) {
             match tag {
                 Tag::Entity => self.web_escape(start),
@@ -372,18 +334,14 @@ impl Anchors for Dispatch<'_, '_> {
         match self.reader.text[at] {
             b'%' => self.web_escape(at),
             b'@' if at >= self.read.sign => {
-                let floor = self.read.sign;
-                let next = self.shape(at, |line, base, out| {
-                    base + shapes::at_sign(line, at - base, floor.saturating_sub(base), out)
+                self.read.sign = self.shape_from(at, self.read.sign, |line, base, floor, out| {
+                    shapes::at_sign(line, at - base, floor, out)
                 });
-                self.read.sign = next.map_or(floor, |next| next.0);
             }
             b'+' | b'~' if at >= self.read.mark && INNER.has(before(self.reader.text, at)) => {
-                let floor = self.read.mark;
-                let next = self.shape(at, |line, base, out| {
-                    base + shapes::at_inner_sign(line, at - base, floor.saturating_sub(base), out)
+                self.read.mark = self.shape_from(at, self.read.mark, |line, base, floor, out| {
+                    shapes::at_inner_sign(line, at - base, floor, out)
                 });
-                self.read.mark = next.map_or(floor, |next| next.0);
             }
             b':' | b'=' => self.operator(at, false),
             // The last of the three bytes of a full-width colon.

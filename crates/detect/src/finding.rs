@@ -141,7 +141,7 @@ impl Finding {
     }
 
     /// Turns offsets in a part of a text into offsets in the whole.
-    pub fn shift(findings: &mut [Self], by: usize) {
+    pub(crate) fn shift(findings: &mut [Self], by: usize) {
         for finding in findings {
             finding.start += by;
             finding.end += by;

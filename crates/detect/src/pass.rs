@@ -19,6 +19,7 @@ use crate::view::copy::View;
 use crate::view::escaped::{self, Escaped};
 
 /// How many copies deep a text is decoded. JSON in a string of JSON on a wrapped line takes three.
+/// What is still encoded there is masked.
 const MOST_DEPTH: usize = 6;
 
 /// How far before the new text a custom pattern may start.
@@ -159,9 +160,7 @@ impl Pass<'_> {
     #[inline(never)]
     fn escaped(self, reader: &Reader<'_>, mut start: usize) -> Vec<Escaped> {
         let mut escaped = Vec::new();
-        while self.depth < MOST_DEPTH
-            && let Some(length) = memchr::memchr(b'\\', &reader.text[start..])
-        {
+        while let Some(length) = memchr::memchr(b'\\', &reader.text[start..]) {
             let line = reader.line(start + line_start(&reader.text[start..], length));
             escaped::find(line, &mut escaped);
             start = next_line(reader.text, line.end());
@@ -251,14 +250,18 @@ impl Pass<'_> {
     /// Scans a copy as a text of its own.
     #[inline(never)]
     fn read_view(self, view: &View, out: &mut Vec<Finding>) {
-        if self.depth < MOST_DEPTH && !view.text.is_empty() {
-            let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });
+        let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });
+        if view.text.is_empty() {
+            return;
+        } else if self.depth == MOST_DEPTH {
+            out.push(Finding::new(0..view.text.len(), DetectorId::SECRET, Basis::Unread));
+        } else {
             let is_joined = self.lines == Lines::Joined || view.is_joined;
             let lines = if is_joined { Lines::Joined } else { Lines::Running };
             let inner = Self { depth: self.depth + 1, lines, ..self };
             inner.read(&mut Context::default(), part, out);
-            view.restore(out, first);
         }
+        view.restore(out, first);
     }
 
     /// Finds the echoes from `start` on, and the rest of the `open` one. Returns where one starts that

@@ -264,6 +264,7 @@ impl Scanner {
     }
 
     /// How many bytes the rules look at in `text`, as the budget counts them.
+    #[doc(hidden)]
     pub fn work(&self, text: &[u8]) -> usize {
         let (budget, part) = (Budget::default(), Part { text, start: 0, may_wait: false });
         self.pass(&Search::default(), &budget).read(&mut Context::default(), part, &mut Vec::new());

@@ -2,7 +2,8 @@
 
 use crate::finding::Finding;
 use crate::known::echoes::Echoes;
-use crate::known::values::{self, KnownValues};
+use crate::known::forms;
+use crate::known::values::KnownValues;
 
 /// What a scan looks for, beside what the detectors find by themselves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,7 +19,7 @@ impl Search<'_> {
     /// Appends each known value in `text`, as [`KnownValues::find`] does for one set.
     #[inline]
     pub fn find_known(&self, text: &[u8], out: &mut Vec<Finding>) {
-        values::find(self.known, text, out);
+        forms::find(self.known.iter().map(|set| set.forms()), text, out);
     }
 }
 

@@ -1,4 +1,5 @@
 //! Remembers what has been worked out about keys, since a server logs the same few over and over.
+//! The detectors remember what a name means. This also knows that a key needs no scan.
 
 use std::hash::BuildHasher;
 
@@ -45,7 +46,7 @@ impl Memo {
     #[inline(always)]
     pub(super) fn hash(&self, key: Value<'_>, stamp: u64) -> Option<u64> {
         let [first, second] = key.padded()?;
-        Some(self.hasher.hash_one((first ^ u128::from(stamp), second)))
+        Some(self.hasher.hash_one((first, second, stamp)))
     }
 
     #[inline(always)]

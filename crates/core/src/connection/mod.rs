@@ -4,6 +4,7 @@ mod client;
 mod handshake;
 mod http;
 mod id;
+mod logs;
 mod outlet;
 mod progress;
 mod replies;
@@ -11,6 +12,7 @@ mod requests;
 mod server;
 mod stray;
 mod tasks;
+mod turn;
 
 use std::fmt;
 use std::time::Instant;

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::handshake::{Answer, METHOD_NOT_FOUND};
 use super::id::Id;
 use super::requests::{Purpose, Request};
-use super::server::Turn;
+use super::turn::Turn;
 use super::{Connection, Verdict};
 use crate::clean::{Cleaner, Place, Spared};
 use crate::event::Channel;

@@ -4,22 +4,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use super::handshake::Answer;
-use super::outlet::Hint;
+use super::turn::Turn;
 use super::{Connection, Outlet, Position, Verdict};
-use crate::clean::{Cleaner, Place, Workspace};
+use crate::clean::{Cleaner, Place};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::json::{Document, Edits, Kind, Outline, Tape, Value, elements, pick};
-use crate::level::Level;
 use crate::log::{self, Log, envelope};
 use crate::scratch::Scratch;
 
 /// What makes a frame a notification or a request.
 const ENVELOPE: &[&str] = &["jsonrpc", "method", "id"];
 
-/// What a client reads of a progress frame, and its `message`, which is cleaned apart.
+/// What JSON-RPC gives a meaning to.
+const FRAME_MEMBERS: &[&str] = &["jsonrpc", "method", "params", "id", "result", "error"];
+/// What a client reads in the `params` of these notifications, and what is cleaned apart.
 const PROGRESS_MEMBERS: &[&str] = &["progressToken", "progress", "total", "message"];
-
+const CANCELLED_MEMBERS: &[&str] = &["requestId", "reason"];
+const TASK_MEMBERS: &[&str] =
+    &["taskId", "inputRequests", "requestState", "statusMessage", "result", "error"];
 /// The specification's notifications that hold no free text, and that a client acts on.
 const PLAIN_NOTIFICATIONS: [&str; 8] = [
     "notifications/elicitation/complete",
@@ -31,21 +34,6 @@ const PLAIN_NOTIFICATIONS: [&str; 8] = [
     "notifications/subscriptions/acknowledged",
     "notifications/tools/list_changed",
 ];
-
-/// What the handling of one frame needs beside the connection.
-pub(super) struct Turn<'a> {
-    pub(super) engine: &'a Engine,
-    pub(super) outlet: &'a mut Outlet,
-    pub(super) workspace: &'a mut Workspace,
-    now: Instant,
-}
-
-impl Turn<'_> {
-    fn drop(&self, channel: Channel, reason: Reason) -> Verdict {
-        self.engine.report(channel, Change::Dropped(reason));
-        Verdict::Drop(reason)
-    }
-}
 
 impl Connection {
     /// Judges one line of the server's output, without its newline, or one HTTP body or event.
@@ -149,44 +137,49 @@ impl Connection {
         })
     }
 
-    /// Nothing if it isn't a frame. `is_unmarked` says that it had no byte order mark.
+    /// Nothing if it isn't a frame.
     fn frame(
         &mut self,
         turn: &mut Turn<'_>,
         document: &Document<'_>,
-        is_unmarked: bool,
+        lacks_bom: bool,
     ) -> Option<Verdict> {
         let root = document.root();
         let [version, method, params, id, result, error] =
             pick!(root, "jsonrpc", "method", "params", "id", "result", "error");
         let version = version.filter(|_| method.or(result).or(error).is_some())?;
         if method.is_some_and(|method| method.is(log::METHOD)) {
-            let is_bare = is_unmarked && version.is("2.0") && root.members().count() == 3;
-            return Some(self.log(turn, &Log::read(document, params, is_bare)));
+            let has_plain_envelope = lacks_bom && version.is("2.0") && root.members().count() == 3;
+            return Some(self.log(turn, &Log::read(document, params, has_plain_envelope)));
         }
         let mut edits = Edits::default();
-        match (method.and_then(Value::text).as_deref(), params) {
-            (Some(b"notifications/progress"), Some(params)) => {
+        let method = method.and_then(Value::text);
+        let cleaned = match method.as_deref().zip(params) {
+            Some((b"notifications/progress", params)) => {
                 if let Err(reason) = self.admit_progress(turn, params) {
                     return Some(turn.drop(Channel::Progress, reason));
                 }
                 self.mask_messages(turn, Channel::Progress, params, "message", &mut edits);
-                self.mask_others(turn, Channel::Error, params, PROGRESS_MEMBERS, &mut edits);
-                self.mask_others(
-                    turn,
-                    Channel::Error,
-                    root,
-                    &["jsonrpc", "method", "params", "id", "result", "error"],
-                    &mut edits,
-                );
+                Some((params, PROGRESS_MEMBERS))
             }
-            (Some(b"notifications/cancelled"), Some(params)) => {
+            Some((b"notifications/cancelled", params)) => {
                 self.mask_messages(turn, Channel::Status, params, "reason", &mut edits);
+                Some((params, CANCELLED_MEMBERS))
             }
-            (Some(b"notifications/tasks/status" | b"notifications/tasks"), Some(params)) => {
+            Some((b"notifications/tasks/status" | b"notifications/tasks", params)) => {
                 self.task(turn, params, None, &mut edits);
+                Some((params, TASK_MEMBERS))
             }
-            _ if result.or(error).is_some() => {}
+            _ => None,
+        };
+        if let Some((params, members)) = cleaned {
+            self.mask_others(turn, Channel::Error, params, members, &mut edits);
+        }
+        match (method.as_deref(), params) {
+            _ if cleaned.is_some() || error.is_some() => {
+                self.mask_others(turn, Channel::Error, root, FRAME_MEMBERS, &mut edits)
+            }
+            _ if result.is_some() => {}
             (Some(method), _)
                 if id.is_none() && PLAIN_NOTIFICATIONS.iter().any(|it| it.as_bytes() == method) => {
             }
@@ -252,54 +245,6 @@ impl Connection {
                 };
                 edits.replace(value, cleaned);
             }
-        }
-    }
-
-    #[inline]
-    fn log(&mut self, turn: &mut Turn<'_>, log: &Log<'_>) -> Verdict {
-        let engine = turn.engine;
-        let threshold = self.threshold(engine);
-        if threshold.is_none_or(|threshold| log.level < threshold) {
-            let is_unchosen =
-                !self.handshake.levels_are_per_request() && self.handshake.level.is_none();
-            if (threshold.is_none() || is_unchosen)
-                && log.level >= engine.policy.floor
-                && engine.enforces()
-            {
-                turn.outlet.hint(engine, Hint::NoLevel);
-            }
-            return turn.drop(Channel::Log, Reason::Level);
-        }
-        if self.position != Position::Capture && !self.afford(turn, log.level) {
-            if engine.enforces() {
-                turn.outlet.suppress(log.level, turn.now);
-            }
-            return turn.drop(Channel::Log, Reason::Rate);
-        }
-        if self.position == Position::Blind {
-            // Nobody may be watching the deadline, and this may be the last frame.
-            self.flush(engine, turn.outlet);
-        }
-        let cleaner = Cleaner::new(engine, &mut self.learned, turn.workspace, Channel::Log);
-        log.clean(engine, cleaner, &mut turn.outlet.unfinished)
-    }
-
-    /// Charges a log to its level's limiter and to its request, if both can pay.
-    #[inline]
-    fn afford(&mut self, turn: &mut Turn<'_>, level: Level) -> bool {
-        let rates = &turn.engine.policy.rates;
-        let mut admits = || self.limiters[level as usize].admits(rates.logs, turn.now);
-        match (rates.per_request.filter(|_| level < Level::Error), &mut turn.outlet.charged) {
-            (Some(allowance), Some(charged)) => {
-                let paid = *charged < allowance && admits();
-                *charged += u32::from(paid);
-                paid
-            }
-            (Some(allowance), None) if self.handshake.levels_are_per_request() => {
-                let payer = self.requests.payer(level).filter(|_| admits());
-                payer.map(|payer| self.requests.charge(payer, allowance)).is_some()
-            }
-            _ => admits(),
         }
     }
 }

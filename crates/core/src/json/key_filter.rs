@@ -10,11 +10,11 @@ impl KeyFilter {
     pub(super) fn may_have_had(&mut self, text: &[u8], length: usize) -> bool {
         let head = match text.first_chunk() {
             Some(bytes) => u64::from_le_bytes(*bytes),
-            None => text.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte)),
+            None => text.iter().rev().fold(0, |head, &byte| (head << 8) | u64::from(byte)),
         };
-        let head = head & u64::MAX >> (64 - 8 * length.min(8));
+        let head = head & (u64::MAX >> (64 - 8 * length.min(8)));
         let hash = (head ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let bits = [1 << (hash >> 58), 1 << (hash >> 52 & 63)];
+        let bits = [1 << (hash >> 58), 1 << ((hash >> 52) & 63)];
         let before = self.0;
         self.0 = [before[0] | bits[0], before[1] | bits[1]];
         self.0 == before

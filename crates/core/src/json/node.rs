@@ -8,7 +8,7 @@ pub(super) struct Node {
     pub(super) kind: Kind,
     pub(super) escaped: bool,
     /// Whether it is an object that might have a key twice.
-    pub(super) is_suspect: bool,
+    pub(super) may_repeat_key: bool,
     pub(super) is_key: bool,
     pub(super) start: u32,
     pub(super) end: u32,
@@ -20,6 +20,6 @@ impl Node {
     #[inline(always)]
     pub(super) fn new(kind: Kind, escaped: bool, start: usize, end: usize) -> Self {
         let (start, end) = (start as u32, end as u32);
-        Self { kind, escaped, is_suspect: false, is_key: false, start, end, width: 1 }
+        Self { kind, escaped, may_repeat_key: false, is_key: false, start, end, width: 1 }
     }
 }

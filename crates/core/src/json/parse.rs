@@ -98,7 +98,7 @@ struct Open {
     node: usize,
     closer: u8,
     keys: KeyFilter,
-    is_suspect: bool,
+    may_repeat_key: bool,
 }
 
 /// The containers around the open one.
@@ -109,7 +109,7 @@ impl Open {
     fn finish(self, nodes: &mut [Node], end: usize) {
         let width = (nodes.len() - self.node) as u32;
         let node = &mut nodes[self.node];
-        (node.end, node.width, node.is_suspect) = (end as u32, width, self.is_suspect);
+        (node.end, node.width, node.may_repeat_key) = (end as u32, width, self.may_repeat_key);
     }
 }
 
@@ -132,7 +132,8 @@ fn list<S: Simd>(
             let (escaped, end, value) = reader.key(at)?;
             nodes.push(Node { is_key: true, ..Node::new(Kind::String, escaped, at, end) });
             if depth > depths.unchecked {
-                open.is_suspect |= escaped | open.keys.may_have_had(&text[at + 1..], end - at - 1);
+                open.may_repeat_key |=
+                    escaped | open.keys.may_have_had(&text[at + 1..], end - at - 1);
             } else if is_frame && depth == 1 {
                 listed_depth = if &text[at..end] == b"\"result\"" { 2 } else { MAX_DEPTH };
             }
@@ -176,7 +177,7 @@ fn list<S: Simd>(
                 Some(&byte) if byte == open.closer => {
                     let closed = std::mem::replace(&mut open, outer.pop()?);
                     (at, depth) = (at + 1, depth - 1);
-                    has_suspects |= closed.is_suspect;
+                    has_suspects |= closed.may_repeat_key;
                     closed.finish(nodes, at);
                 }
                 Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,

@@ -4,13 +4,16 @@ use super::reader::Kind;
 use super::string::{encode, encoded_size};
 use super::value::Value;
 
+/// Room for most logs' data, so that writing it seldom has to move it.
+const USUAL_BYTES: usize = 512;
+
 pub(crate) enum Tree<'a> {
     /// A value as it was sent.
     Same(Value<'a>),
     /// A container as it was sent, but for these of its own keys and values, in their order.
     Edited(Value<'a>, Vec<(Value<'a>, Tree<'a>)>),
-    /// An object that has members, and the text of one more to end it.
-    Extended(Box<Tree<'a>>, &'static str),
+    /// An object that has members, and the key of one more, which is `true`.
+    Flagged(Box<Tree<'a>>, &'static str),
     /// JSON text of our own.
     Literal(&'static str),
     /// A string, decoded.
@@ -60,7 +63,7 @@ impl<'a> Tree<'a> {
             Self::Edited(value, edits) => edits
                 .iter()
                 .fold(value.span().len(), |size, (old, new)| size - old.span().len() + new.size()),
-            Self::Extended(object, member) => object.size() + 1 + member.len(),
+            Self::Flagged(object, key) => object.size() + key.len() + r#","":true"#.len(),
             Self::Literal(json) => json.len(),
             Self::Text(text) => encoded_size(text),
             Self::Array(items) => 2.max(1 + items.iter().map(|i| i.size() + 1).sum::<usize>()),
@@ -82,10 +85,12 @@ impl<'a> Tree<'a> {
                 }
                 out.extend_from_slice(&raw[at..]);
             }
-            Self::Extended(object, member) => {
+            Self::Flagged(object, key) => {
                 object.write(out);
                 out.pop();
-                [",", member, "}"].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+                [",\"", key, "\":true}"]
+                    .iter()
+                    .for_each(|part| out.extend_from_slice(part.as_bytes()));
             }
             Self::Literal(json) => out.extend_from_slice(json.as_bytes()),
             Self::Text(text) => encode(text, out),
@@ -99,7 +104,7 @@ impl<'a> Tree<'a> {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Vec::new();
+        let mut out = Vec::with_capacity(USUAL_BYTES);
         self.write(&mut out);
         out
     }

@@ -38,7 +38,7 @@ impl Document<'_> {
     #[inline]
     pub(crate) fn suspect_objects(&self) -> impl Iterator<Item = Value<'_>> {
         let nodes = if self.has_suspects { self.nodes } else { &[] };
-        let suspects = nodes.iter().enumerate().filter(|(_, node)| node.is_suspect);
+        let suspects = nodes.iter().enumerate().filter(|(_, node)| node.may_repeat_key);
         suspects.map(|(index, _)| Value { document: self, index })
     }
 }

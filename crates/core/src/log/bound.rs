@@ -4,18 +4,20 @@ use crate::clean::{Cleaner, MARKER, Place, cut};
 use crate::event::Reason;
 use crate::json::{Kind, Tree, Value, encoded_width};
 
-const MARKER_MEMBER: &str = r#""payload_omitted":true"#;
-/// With the comma before it.
-const MARKER_BYTES: usize = MARKER_MEMBER.len() + 1;
+/// `,"payload_omitted":true`
+const MARKER_BYTES: usize = MARKER.len() + 8;
 /// A value that can't have this much is left out: a shorter stub tells the reader nothing.
 const SMALLEST_SHARE: usize = 48;
+
+const ITEMS_KEY: &str = "items";
+const MESSAGE_KEY: &str = "message";
 
 /// The member that holds data of this kind once it is an object.
 pub(super) fn wrapper_key(kind: Kind) -> Option<&'static str> {
     match kind {
         Kind::Object => None,
-        Kind::Array => Some("items"),
-        _ => Some("message"),
+        Kind::Array => Some(ITEMS_KEY),
+        _ => Some(MESSAGE_KEY),
     }
 }
 
@@ -44,12 +46,12 @@ pub(super) fn data<'a>(
     if matches!(data, Tree::Same(object) | Tree::Edited(object, _) if is_unmarked(object))
         && data.size() <= limit - MARKER_BYTES
     {
-        return Some(Tree::Extended(data.into(), MARKER_MEMBER));
+        return Some(Tree::Flagged(data.into(), MARKER));
     }
     let mut members = match data.opened() {
         Tree::Object(members) => members,
-        items @ Tree::Array(_) => vec![(Tree::text("items"), items)],
-        message => vec![(Tree::text("message"), message)],
+        items @ Tree::Array(_) => vec![(Tree::text(ITEMS_KEY), items)],
+        message => vec![(Tree::text(MESSAGE_KEY), message)],
     };
     members.retain(|(key, _)| !key.is(MARKER));
     let mut data = within(Tree::Object(members), limit - MARKER_BYTES, cleaner, "data");

@@ -1,11 +1,15 @@
 //! Allowlists and omitted paths.
 
+use std::borrow::Cow;
+
 use wildmatch::WildMatch;
 
 use super::bound::wrapper_key;
 use crate::clean::MARKER;
 use crate::json::{Kind, Tree, Value};
 use crate::policy::{Allow, Cursor, Fields, Otherwise, Paths};
+
+const USUAL_MEMBERS: usize = 8;
 
 /// How much of a value stays.
 pub(super) enum Selection<'a> {
@@ -38,9 +42,9 @@ impl Fields {
             (None, Otherwise::Omit) => Some(&nothing),
             (None, Otherwise::Drop) => return Selection::Drop,
         };
-        let top = Position {
-            keep: keep.map(|paths| (paths, paths.start().clone())),
-            omit: (&self.omit, self.omit.start().clone()),
+        let top = Progress {
+            keep: keep.map(|paths| (paths, Cow::Borrowed(paths.start()))),
+            omit: (&self.omit, Cow::Borrowed(self.omit.start())),
         };
         let selection = match wrapper_key(data.kind()) {
             Some(key) => top.key(key.as_bytes()).select(data),
@@ -61,15 +65,21 @@ fn matches<'a>(glob: &Option<WildMatch>, value: impl FnOnce() -> Option<Value<'a
 }
 
 /// How far each list of paths has matched. Under a kept path, `keep` is gone.
-struct Position<'p> {
-    keep: Option<(&'p Paths, Cursor)>,
-    omit: (&'p Paths, Cursor),
+struct Progress<'p> {
+    keep: Option<(&'p Paths, Cow<'p, Cursor>)>,
+    omit: (&'p Paths, Cow<'p, Cursor>),
 }
 
-impl Position<'_> {
+impl Progress<'_> {
     fn advance(&self, keep: impl Fn(&Paths, &Cursor) -> Cursor, omit: Cursor) -> Self {
-        let keep = self.keep.as_ref().map(|(paths, cursor)| (*paths, keep(paths, cursor)));
-        Self { keep: keep.filter(|(_, cursor)| !cursor.matched), omit: (self.omit.0, omit) }
+        let keep = self
+            .keep
+            .as_ref()
+            .map(|(paths, cursor)| (*paths, Cow::<Cursor>::Owned(keep(paths, cursor))));
+        Self {
+            keep: keep.filter(|(_, cursor)| !cursor.matched),
+            omit: (self.omit.0, Cow::Owned(omit)),
+        }
     }
 
     fn key(&self, key: &[u8]) -> Self {
@@ -94,7 +104,7 @@ impl Position<'_> {
     }
 
     fn object<'a>(&self, object: Value<'a>, is_top: bool) -> Selection<'a> {
-        let (mut kept, mut whole) = (Vec::new(), true);
+        let (mut kept, mut whole) = (Vec::with_capacity(USUAL_MEMBERS), true);
         for (key, value) in object.members() {
             let selection = if is_top && key.is(MARKER) && value.kind() == Kind::Bool {
                 Selection::All

@@ -13,12 +13,12 @@ use crate::level::Level;
 const FEW_KEYS: usize = 24;
 
 impl<'a> Log<'a> {
-    /// `is_bare` says that the frame has `"jsonrpc":"2.0"`, `method`, `params` and nothing else.
+    /// `has_plain_envelope` says that the frame has `"jsonrpc":"2.0"`, `method`, `params` and nothing else.
     #[inline]
     pub(crate) fn read(
         document: &'a Document<'a>,
         params: Option<Value<'a>>,
-        is_bare: bool,
+        has_plain_envelope: bool,
     ) -> Self {
         let [level, data, logger, meta, message] =
             params.map_or([None; 5], |it| pick!(it, "level", "data", "logger", "_meta", "message"));
@@ -33,7 +33,7 @@ impl<'a> Log<'a> {
             logger,
             data: data.or(message),
             meta,
-            is_regular: is_bare
+            is_regular: has_plain_envelope
                 && exact.is_some()
                 && data.is_some()
                 && params.is_some_and(|params| params.members().count() == expected),
@@ -66,7 +66,7 @@ impl<'a> Log<'a> {
     }
 }
 
-/// Nearly every frame is ASCII, which takes a fraction of the time to tell.
+/// Nearly every frame is ASCII, which takes less time to tell than simdutf8 takes to start.
 #[inline]
 fn is_utf8(text: &[u8]) -> bool {
     let is_ascii = text.last_chunk::<16>().is_some_and(|last| {

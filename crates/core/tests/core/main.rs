@@ -17,4 +17,5 @@ mod repair;
 mod replies;
 mod rig;
 mod text;
+mod unusual;
 mod words;

@@ -1,6 +1,7 @@
 //! The one pass over a text. It finds the few places where a rule could match, so that the rules
 //! run only there.
 
+pub(crate) mod breaks;
 mod classes;
 pub(crate) mod prefixes;
 mod windows;

@@ -6,6 +6,8 @@
 
 use std::borrow::Cow;
 
+use crate::text::vector::HASH_MULTIPLIER;
+
 /// The bytes of a word that are read at once.
 pub(super) const HEAD: usize = 8;
 
@@ -16,8 +18,10 @@ const BUCKETS: usize = 1 << 11;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry<T> {
-    /// The first bytes of the literal's word, as [`shortened`] by `unread`.
+    /// The first bytes of the literal's word in lower case, as [`shortened`] by `unread`.
     head: u64,
+    /// The bit that tells a small letter from a capital, for each letter among them.
+    case_bits: u64,
     unread: u8,
     /// How much punctuation stands before the word, as in `/home/`.
     lead: u8,
@@ -42,18 +46,23 @@ struct Tables {
 pub(crate) struct Prefixes<T> {
     tables: Box<Tables>,
     entries: Vec<Entry<T>>,
-    /// The literals in lower case, one after another.
+    /// The literals, one after another.
     literals: Vec<u8>,
 }
 
-/// The first bytes of `word` with zeros past its end, the same in any letter case.
+/// The first bytes of `word`, with zeros past its end.
 #[inline(always)]
 fn head(word: &[u8]) -> u64 {
-    let bytes = match word.first_chunk() {
+    match word.first_chunk() {
         Some(bytes) => u64::from_le_bytes(*bytes),
-        None => word.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte)),
-    };
-    bytes | u64::from_le_bytes([0x20; HEAD])
+        None => word.iter().rev().fold(0, |head, &byte| (head << 8) | u64::from(byte)),
+    }
+}
+
+/// `head` as it is hashed: the same in any letter case.
+#[inline(always)]
+fn folded(head: u64) -> u64 {
+    head | u64::from_le_bytes([0x20; HEAD])
 }
 
 /// `head` without its last bits.
@@ -65,14 +74,14 @@ fn shortened(head: u64, unread: u8) -> u64 {
 /// The slot for the first three bytes of `head`.
 #[inline(always)]
 fn start(head: u64) -> usize {
-    ((head as u32).wrapping_mul(0x9e37_7900) >> (32 - STARTS.ilog2())) as usize
+    ((folded(head) as u32).wrapping_mul(0x9e37_7900) >> (32 - STARTS.ilog2())) as usize
 }
 
 impl Tables {
     /// The bucket of `head`, and the numbers of its two bits there.
     #[inline(always)]
     fn place(&self, head: u64) -> (usize, [u32; 2]) {
-        let hash = shortened(head, self.unread[start(head)]).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = shortened(folded(head), self.unread[start(head)]).wrapping_mul(HASH_MULTIPLIER);
         ((hash >> (64 - BUCKETS.ilog2())) as usize, [(hash >> 47) as u32, (hash >> 41) as u32])
     }
 }
@@ -96,8 +105,11 @@ impl<T: Copy> Prefixes<T> {
             let unread = 8 * HEAD.saturating_sub(word.len()) as u8;
             let most_unread = &mut tables.unread[start(head(word))];
             *most_unread = unread.max(*most_unread);
+            let case_bit = |byte: u8| if byte.is_ascii_alphabetic() { 0x20 } else { 0 };
+            let case_bits = u64::from_le_bytes(head(word).to_le_bytes().map(case_bit));
             entries.push(Entry {
-                head: shortened(head(word), unread),
+                head: shortened(head(word) | case_bits, unread),
+                case_bits,
                 unread,
                 lead: lead as u8,
                 start: all.len() as u32,
@@ -106,7 +118,6 @@ impl<T: Copy> Prefixes<T> {
             });
             all.extend_from_slice(&literal);
         }
-        all.make_ascii_lowercase();
 
         // A counting sort by bucket, which keeps the order within one.
         let place = |tables: &Tables, entry: &Entry<T>| tables.place(entry.head >> entry.unread);
@@ -140,12 +151,17 @@ impl<T: Copy> Prefixes<T> {
         let bucket = self.tables.place(head).0;
         let [first, end] = [bucket, bucket + 1].map(|it| self.tables.firsts[it] as usize);
         let entries = self.entries[first..end].iter();
-        entries.filter(move |it| shortened(head, it.unread) == it.head).filter_map(move |entry| {
+        let alike = entries.filter(move |it| shortened(head | it.case_bits, it.unread) == it.head);
+        alike.filter_map(move |entry| {
             let start = word.checked_sub(entry.lead.into())?;
-            let literal = &self.literals[entry.start as usize..][..entry.length.into()];
-            let seen = text[start..].get(..literal.len())?;
-            let is_same = seen.iter().zip(literal).all(|(a, b)| a.to_ascii_lowercase() == *b);
-            is_same.then_some((start, entry.tag))
+            let is_all_head = entry.lead == 0 && usize::from(entry.length) <= HEAD;
+            let is_same = || {
+                let literal = &self.literals[entry.start as usize..][..entry.length.into()];
+                text[start..]
+                    .get(..literal.len())
+                    .is_some_and(|it| it.eq_ignore_ascii_case(literal))
+            };
+            (is_all_head || is_same()).then_some((start, entry.tag))
         })
     }
 }

@@ -6,6 +6,7 @@ use std::ops::{Bound, Range};
 use std::sync::Arc;
 
 use crate::finding::Finding;
+use crate::text::vector::HASH_MULTIPLIER;
 use crate::view::escaped::{self, starts_quoting};
 
 /// How much of one argument is kept. An echo that matches all of it is taken to go on to the end.
@@ -62,7 +63,7 @@ pub struct Echoes {
 
 /// `counters` is a power of two.
 fn counter(start: &[u8; 8], counters: usize) -> usize {
-    let hash = u64::from_le_bytes(*start).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = u64::from_le_bytes(*start).wrapping_mul(HASH_MULTIPLIER);
     (hash >> (64 - MOST_COUNTERS.ilog2())) as usize & (counters - 1)
 }
 

@@ -1,69 +1,79 @@
 //! Turns away nearly every place of a text at which no known value can stand.
 
-/// A byte for the hash of each of a set of grams, which are `N` bytes in a row. A gram sets one bit
-/// of its byte. Whether the byte is zero is tested first, since that takes half the steps.
-#[derive(Clone, Default)]
-pub(super) struct Filter<const N: usize>(Vec<u8>);
+use crate::text::vector::HASH_MULTIPLIER;
 
-/// At most 3% of the places get past the first test by chance, and an eighth of those the second.
-const BYTES_PER_GRAM: usize = 32;
-/// How many places are tested with one branch.
+/// A Bloom filter of grams, which are `N` bytes in a row. A gram clears three bits of one word.
+#[derive(Clone, Default)]
+pub(super) struct Filter<const N: usize>(Vec<u32>);
+
+/// How many places are tested for one check of the text's length.
 const BATCH: usize = 8;
 /// What a batch reads, with up to three bytes from one place to the next, and eight at each.
 const BATCH_BYTES: usize = (BATCH - 1) * 3 + 8;
 
-/// The multiplier pushes out all but the first `N` bytes.
-#[inline(always)]
-fn mix<const N: usize>(bytes: u64) -> u64 {
-    bytes.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (64 - 8 * N))
-}
+/// For the highest byte of a hash, the bits of a word that stand for it.
+static PATTERNS: [u32; 256] = {
+    let (mut patterns, mut byte) = ([0; 256], 0);
+    while byte < patterns.len() {
+        let mixed = (byte as u64 + 1).wrapping_mul(HASH_MULTIPLIER);
+        patterns[byte] = (1 << (byte % 16)) | (1 << (16 + byte / 16)) | (1 << (mixed >> 59));
+        byte += 1;
+    }
+    patterns
+};
 
-/// The number of a gram's byte, before it is cut to the size of a filter.
-#[inline(always)]
-fn place(mixed: u64) -> usize {
-    (mixed >> 40) as usize
-}
+/// A gram's hash.
+#[derive(Clone, Copy)]
+pub(super) struct Hash(u64);
 
-/// The number of its bit in that byte.
-#[inline(always)]
-fn bit(mixed: u64) -> u64 {
-    mixed >> 61
-}
+impl Hash {
+    /// The hash of the first `N` of these bytes. The multiplier pushes out the others.
+    #[inline(always)]
+    fn of_first<const N: usize>(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes).wrapping_mul(HASH_MULTIPLIER << (64 - 8 * N)))
+    }
 
-#[inline(always)]
-fn mixed<const N: usize>(gram: &[u8; N]) -> u64 {
-    let mut bytes = [0; 8];
-    bytes[..N].copy_from_slice(gram);
-    mix::<N>(u64::from_le_bytes(bytes))
-}
+    #[inline(always)]
+    pub(super) fn of<const N: usize>(gram: &[u8; N]) -> Self {
+        let mut bytes = [0; 8];
+        bytes[..N].copy_from_slice(gram);
+        Self::of_first::<N>(bytes)
+    }
 
-#[inline(always)]
-pub(super) fn hash<const N: usize>(gram: &[u8; N]) -> usize {
-    place(mixed(gram))
+    /// Its place in a table whose size is a power of two.
+    #[inline(always)]
+    pub(super) fn place(self, size: usize) -> usize {
+        (self.0 >> 40) as usize & size.wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn pattern(self) -> u32 {
+        PATTERNS[(self.0 >> 56) as usize]
+    }
 }
 
 impl<const N: usize> Filter<N> {
-    /// A filter for this many grams, which is a power of two.
+    /// A filter for this many grams, which is a power of two. Under 1% of the other places get past
+    /// it, and the filter of a thousand values still leaves most of a processor's cache to the rest.
     pub(super) fn new(grams: usize) -> Self {
-        Self(vec![0; grams * BYTES_PER_GRAM])
+        Self(vec![u32::MAX; grams])
     }
 
     pub(super) fn insert(&mut self, gram: &[u8; N]) {
-        let last = self.0.len() - 1;
-        self.0[hash(gram) & last] |= 1 << bit(mixed(gram));
+        let (hash, size) = (Hash::of(gram), self.0.len());
+        self.0[hash.place(size)] &= !hash.pattern();
     }
 
     /// False for nearly every gram that wasn't inserted.
     #[inline(always)]
     pub(super) fn may_hold(&self, gram: &[u8; N]) -> bool {
-        self.may_hold_any([gram])
+        !self.0.is_empty() && self.missing(Hash::of(gram)) == 0
     }
 
+    /// The bits of a hash that no gram has cleared.
     #[inline(always)]
-    pub(super) fn may_hold_any<const COUNT: usize>(&self, grams: [&[u8; N]; COUNT]) -> bool {
-        let Some(last) = self.0.len().checked_sub(1) else { return false };
-        let bits = grams.map(|gram| u32::from(self.0[hash(gram) & last]) >> bit(mixed(gram)));
-        bits.iter().fold(0, |any, bit| any | bit) & 1 == 1
+    fn missing(&self, hash: Hash) -> u32 {
+        self.0[hash.place(self.0.len())] & hash.pattern()
     }
 }
 
@@ -78,33 +88,17 @@ pub(super) fn next<const N: usize, const STRIDE: usize, const COUNT: usize>(
     if filters.iter().any(|filter| filter.0.is_empty()) {
         return None;
     }
-    let is_quiet = |batch: &[u8; BATCH_BYTES]| {
-        let bytes = (0..BATCH).map(|index| {
-            let gram = batch[index * STRIDE..].first_chunk();
-            let place = place(mix::<N>(gram.map_or(0, |gram| u64::from_le_bytes(*gram))));
-            filters.iter().fold(0, |any, filter| any | filter.0[place & (filter.0.len() - 1)])
-        });
-        bytes.fold(0, |any, byte| any | byte) == 0
-    };
-    loop {
-        let mut rest = text.get(at..)?;
-        while rest.first_chunk().is_some_and(is_quiet) {
-            rest = &rest[BATCH * STRIDE..];
-        }
-        // The end of the text is tested in one batch too, which starts a few places earlier.
-        let back = BATCH_BYTES.saturating_sub(rest.len()).next_multiple_of(STRIDE);
-        at = text.len() - rest.len();
-        let last =
-            at.checked_sub(back).filter(|_| back > 0).and_then(|at| text[at..].first_chunk());
-        if last.is_some_and(is_quiet) {
-            at = at.max(at - back + BATCH * STRIDE);
-        }
-        for _ in 0..BATCH {
-            let gram = text.get(at..)?.first_chunk()?;
-            if filters.iter().fold(false, |any, filter| any | filter.may_hold(gram)) {
-                return Some(at);
+    let is_hit = |hash: Hash| filters.iter().any(|filter| filter.missing(hash) == 0);
+    while let Some(batch) = text.get(at..)?.first_chunk::<BATCH_BYTES>() {
+        for index in 0..BATCH {
+            if is_hit(Hash::of_first::<N>(*batch[index * STRIDE..].first_chunk()?)) {
+                return Some(at + index * STRIDE);
             }
-            at += STRIDE;
         }
+        at += BATCH * STRIDE;
     }
+    while !is_hit(Hash::of::<N>(text.get(at..)?.first_chunk()?)) {
+        at += STRIDE;
+    }
+    Some(at)
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::filter::{self, Filter, hash};
+use super::filter::{self, Filter, Hash};
 
 /// The bytes that are hashed together, and the shortest piece that can be found.
 pub(super) const GRAM: usize = 6;
@@ -21,7 +21,7 @@ const STRING_STRIDE: usize = 2;
 
 /// How many places are kept for one gram. Strings that share a prefix have more, and are told
 /// apart by their other grams.
-const CROWD: usize = 4;
+const MOST_PLACES: usize = 4;
 
 /// No chain is this long, unless its strings were made to collide.
 const CHAIN: usize = 64;
@@ -52,6 +52,14 @@ struct Gram {
     next: u32,
 }
 
+/// Which pieces of a string are found, beside the whole of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pieces {
+    None,
+    AtEnds,
+    All,
+}
+
 /// A stretch of text that is also in one of the strings.
 pub(super) struct Match<'a, T> {
     pub(super) in_text: Range<usize>,
@@ -62,7 +70,7 @@ pub(super) struct Match<'a, T> {
 }
 
 /// What has come of one sample.
-struct Look {
+struct Probe {
     /// The end of what was accepted.
     reached: usize,
     /// Whether more strings may have the gram than are listed, so that the next byte must tell.
@@ -81,18 +89,18 @@ impl<T: Copy> Index<T> {
         self.grams.is_empty()
     }
 
-    /// Adds a string of [`END_PIECE`] bytes or more. Without `has_pieces`, only its ends are found.
-    pub(super) fn insert(&mut self, string: &[u8], has_pieces: bool, tag: T) {
+    /// Adds a string of [`END_PIECE`] bytes or more.
+    pub(super) fn insert(&mut self, string: &[u8], pieces: Pieces, tag: T) {
         let (start, last) = (self.bytes.len(), string.len() - GRAM);
         self.bytes.extend_from_slice(string);
         self.strings.push((start as u32..self.bytes.len() as u32, tag));
         let ends = TEXT_STRIDE.max(last + 1 - TEXT_STRIDE);
-        let inner =
-            if has_pieces { TEXT_STRIDE.next_multiple_of(STRING_STRIDE)..ends } else { 0..0 };
-        let inner = inner.step_by(STRING_STRIDE);
+        let inner_end = if pieces == Pieces::All { ends } else { 0 };
+        let inner = (TEXT_STRIDE.next_multiple_of(STRING_STRIDE)..inner_end).step_by(STRING_STRIDE);
+        let ends = ends..if pieces == Pieces::None { 0 } else { last + 1 };
         self.reserve(2 * TEXT_STRIDE + inner.len());
-        for at in (0..TEXT_STRIDE).chain(inner).chain(ends..=last) {
-            if self.places(&string[at..]).nth(CROWD - 1).is_none() {
+        for at in (0..TEXT_STRIDE).chain(inner).chain(ends) {
+            if self.places(&string[at..]).nth(MOST_PLACES - 1).is_none() {
                 self.grams.push(Gram {
                     at: (start + at) as u32,
                     string: self.strings.len() as u32 - 1,
@@ -123,13 +131,13 @@ impl<T: Copy> Index<T> {
     }
 
     fn slot(&self, gram: &[u8; GRAM]) -> usize {
-        (hash(gram) >> 4) & (self.heads.len() - 1)
+        Hash::of(gram).place(self.heads.len())
     }
 
-    /// False for nearly all grams that no string has.
+    /// False for nearly every gram that no string has.
     #[inline(always)]
-    pub(super) fn may_hold_any(&self, grams: [&[u8; GRAM]; 2]) -> bool {
-        self.filter.may_hold_any(grams)
+    pub(super) fn may_hold(&self, gram: &[u8; GRAM]) -> bool {
+        self.filter.may_hold(gram)
     }
 
     /// The places of the gram that `text` starts with.
@@ -152,16 +160,21 @@ impl<T: Copy> Index<T> {
     ) {
         let (filters, mut at) = (indexes.map(|index| &index.filter), TEXT_STRIDE - 1);
         while let Some(sample) = filter::next::<GRAM, TEXT_STRIDE, COUNT>(filters, text, at) {
-            let looks = indexes.map(|index| index.look(text, sample, accept));
-            let step = if looks.iter().any(|look| look.is_crowded) { 1 } else { TEXT_STRIDE };
-            let reached = looks.iter().fold(0, |reached, look| look.reached.max(reached));
+            let probes = indexes.map(|index| index.probe(text, sample, accept));
+            let step = if probes.iter().any(|probe| probe.is_crowded) { 1 } else { TEXT_STRIDE };
+            let reached = probes.iter().fold(0, |reached, probe| probe.reached.max(reached));
             at = (sample + step).max((reached + 1).saturating_sub(GRAM));
         }
     }
 
     /// Offers what covers the gram at `at`.
     #[inline(never)]
-    fn look(&self, text: &[u8], at: usize, accept: &mut impl FnMut(Match<'_, T>) -> bool) -> Look {
+    fn probe(
+        &self,
+        text: &[u8],
+        at: usize,
+        accept: &mut impl FnMut(Match<'_, T>) -> bool,
+    ) -> Probe {
         let (mut reached, mut seen) = (0, 0);
         for found in self.matches(text, at) {
             seen += 1;
@@ -170,7 +183,7 @@ impl<T: Copy> Index<T> {
                 reached = reached.max(end);
             }
         }
-        Look { reached, is_crowded: seen >= CROWD }
+        Probe { reached, is_crowded: seen >= MOST_PLACES }
     }
 
     /// The longest matches around the gram at `at`.

@@ -2,6 +2,7 @@
 
 pub(crate) mod echoes;
 mod filter;
+pub(crate) mod forms;
 mod index;
 pub(crate) mod values;
 mod words;

@@ -20,7 +20,7 @@ pub(super) struct ShortWords<T> {
 }
 
 /// Enough that few places get past the filter even with hundreds of words.
-const FILTER_GRAMS: usize = 512;
+const FILTER_GRAMS: usize = 1024;
 
 /// Whether no letter or digit is glued to `text[range]`. The letter of `\n` doesn't count.
 pub(super) fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {

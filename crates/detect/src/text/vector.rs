@@ -6,6 +6,9 @@ use fearless_simd::{mask8x64, u8x64};
 /// The bytes that are tested at once.
 pub(crate) const WINDOW: usize = 64;
 
+/// 2^64 divided by the golden ratio. Multiplying by it spreads a number over the highest bits.
+pub(crate) const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The bytes from `low` to `high`.
 #[inline(always)]
 pub(crate) fn within<S: Simd>(bytes: u8x64<S>, low: u8, high: u8) -> mask8x64<S> {

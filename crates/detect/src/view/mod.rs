@@ -3,3 +3,4 @@
 pub(crate) mod colours;
 pub(crate) mod copy;
 pub(crate) mod escaped;
+pub(crate) mod web;
