@@ -36,9 +36,10 @@ pub(super) fn secret_headers(engine: &Engine, all: &HeaderMap, uri: Option<&Uri>
 }
 
 /// A client sends the same headers again and again, and indexing a long token costs more than the
-/// rest of a request.
+/// rest of a request. An index is kept once its headers have come twice: among more clients than fit,
+/// each would otherwise be kept just long enough to leave the processor's cache.
 #[derive(Default)]
-pub(super) struct CredentialCache(Mutex<Generations<Credentials, CACHED_BYTES>>);
+pub(super) struct CredentialCache(Mutex<Generations<Option<Credentials>, CACHED_BYTES>>);
 
 impl CredentialCache {
     pub(super) fn get(&self, engine: &Engine, headers: &SecretHeaders) -> Option<Credentials> {
@@ -46,9 +47,10 @@ impl CredentialCache {
             return None;
         }
         let cached = self.0.lock().get(headers);
-        cached.or_else(|| {
+        let is_repeat = cached.is_some();
+        cached.flatten().or_else(|| {
             let credentials = engine.credentials(headers.iter().map(|it| (&*it.name, &*it.value)));
-            self.0.lock().insert(headers.clone(), credentials.clone());
+            self.0.lock().insert(headers.clone(), is_repeat.then(|| credentials.clone()));
             Some(credentials)
         })
     }

@@ -37,7 +37,9 @@ impl<V: Clone, const BYTES: usize> Generations<V, BYTES> {
             self.current.clear();
             self.bytes = 0;
         }
-        self.bytes += headers.iter().map(|it| it.value.len().max(LEAST_BYTES)).sum::<usize>();
-        self.current.insert(headers, value);
+        let bytes: usize = headers.iter().map(|it| it.value.len().max(LEAST_BYTES)).sum();
+        if self.current.insert(headers, value).is_none() {
+            self.bytes += bytes;
+        }
     }
 }

@@ -34,8 +34,8 @@ async fn a_credential_in_a_header_is_masked_for_its_client_alone() {
         ("cookie", format!("theme=dark; sid={short}"), &short),
         ("x-database", format!("postgres://app:{SECRET}@db/orders"), SECRET),
     ] {
-        // The second time its index is cached.
-        for _ in 0..2 {
+        // The third time its index is cached.
+        for _ in 0..3 {
             assert!(masks(&layer, with(ping(None), name, &value), secret).await, "{name}");
         }
         assert!(!masks(&layer, ping(None), secret).await, "{name}");
