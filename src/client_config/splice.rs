@@ -9,6 +9,8 @@ use super::tree::{Member, Node};
 /// How an `args` list opens if wrapping had to add it. The space is how unwrapping tells it from a
 /// list that was there and empty, into which words go straight after the bracket.
 const ADDED_LIST: &str = "[ ";
+/// What follows `--` if wrapping had to put the program in quotes, so that unwrapping takes them off.
+const ADDED_QUOTES: &str = " ";
 
 pub(super) struct Splice {
     range: Range<usize>,
@@ -37,7 +39,13 @@ impl Entry<'_> {
             let range = self.args[0].span.start..self.args[old.options.len()].span.end;
             return vec![program, Splice { range, text: literals.join(&self.separator()) }];
         }
-        literals.push(self.program_in_list(syntax));
+        let written = &self.source[self.program.span.clone()];
+        if self.program.text() == Some(written) && self.needs_quotes(written) {
+            literals.last_mut().into_iter().for_each(|dashes| dashes.push_str(ADDED_QUOTES));
+            literals.push(syntax.quote(written));
+        } else {
+            literals.push(written.into());
+        }
         if self.is_one_list() {
             literals.insert(0, program.text);
             return vec![Splice { text: literals.join(&self.separator()), ..program }];
@@ -52,7 +60,11 @@ impl Entry<'_> {
         if self.is_one_list() {
             return vec![cut(self.program.span.start..program.span.start)];
         }
-        let text = self.source[program.span.clone()].to_owned();
+        let after_dashes = &self.source[self.args[index - 1].span.end..];
+        let was_plain = syntax == Syntax::Yaml
+            && after_dashes.strip_prefix(ADDED_QUOTES).is_some_and(|rest| rest.starts_with(','));
+        let plain = program.text().filter(|text| was_plain && self.needs_quotes(text));
+        let text = plain.unwrap_or(&self.source[program.span.clone()]).to_owned();
         let mut splices = vec![Splice { range: self.program.span.clone(), text }];
 
         let (at, opening) = self.place_for_list(syntax);
@@ -77,16 +89,12 @@ impl Entry<'_> {
         self.list.is_some_and(|list| std::ptr::eq(list, self.command))
     }
 
-    /// The program as it was written, unless that means something else between brackets.
-    fn program_in_list(&self, syntax: Syntax) -> String {
-        let literal = &self.source[self.program.span.clone()];
-        let is_plain = self.program.text() == Some(literal);
-        let is_bracketed = self.list.is_none_or(|list| list.node.is_bracketed);
-        if is_plain && is_bracketed && literal.contains([',', '[', ']', '{', '}']) {
-            syntax.quote(literal)
-        } else {
-            literal.into()
-        }
+    /// Whether a program that YAML takes without quotes on a line would need them in the arguments.
+    fn needs_quotes(&self, program: &str) -> bool {
+        let is_on_a_line = !self.table.is_bracketed && !self.is_one_list();
+        is_on_a_line
+            && self.list.is_none_or(|list| list.node.is_bracketed)
+            && (program.starts_with(':') || program.contains([',', '[', ']', '{', '}', '?']))
     }
 
     fn prepend(&self, literals: &[String], syntax: Syntax) -> Splice {

@@ -160,6 +160,18 @@ mcpServers:
 }
 
 #[test]
+fn a_plain_yaml_command_is_quoted_between_brackets_and_plain_again_after() {
+    for program in ["${HOME}/bin/srv", ":srv", "srv?"] {
+        for args in ["", "    args: [x]\n"] {
+            let entry = |command: &str| format!("extensions:\n  a:\n    cmd: {command}\n{args}");
+            let quoted = format!("\"{program}\"");
+            assert!(round_trip("config.yaml", &entry(program)).contains(&quoted));
+            round_trip("config.yaml", &entry(&quoted));
+        }
+    }
+}
+
+#[test]
 fn yaml_that_the_client_wrote_anew_still_unwraps() {
     let home = Home::new();
     let entry =
@@ -169,7 +181,7 @@ fn yaml_that_the_client_wrote_anew_still_unwraps() {
     let bare = "extensions:\n  a:\n    cmd: a,b\n    args: []\n    timeout: 5\n";
     assert_eq!(home.read("config.yaml"), bare);
     home.run(&["wrap", "config.yaml"]).exits(0);
-    assert!(home.read("config.yaml").contains(r#""--", "a,b"]"#));
+    assert!(home.read("config.yaml").contains(r#""--" , "a,b"]"#));
 }
 
 #[test]
