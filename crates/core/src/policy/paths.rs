@@ -1,5 +1,6 @@
 //! Path patterns such as `rows[].id` and `**.sql`, matched one step at a time.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 use wildmatch::WildMatch;
 
@@ -18,12 +19,17 @@ enum Segment {
 pub(crate) struct Paths {
     segments: Vec<Segment>,
     start: Cursor,
+    /// The places of the plain keys that patterns start with. Most steps are first ones, and an
+    /// allowlist has many such keys.
+    first_keys: HashMap<Box<[u8]>, Vec<u32>>,
 }
 
 /// The segments that the next step could match.
 #[derive(Clone, Default)]
 pub(crate) struct Cursor {
     places: SmallVec<[u32; 8]>,
+    /// Whether it also stands at each of the `first_keys`.
+    has_first_keys: bool,
     /// Whether the steps so far are all of a pattern.
     pub(crate) matched: bool,
 }
@@ -31,7 +37,7 @@ pub(crate) struct Cursor {
 impl Cursor {
     /// Whether a pattern could still match further down.
     pub(crate) fn is_open(&self) -> bool {
-        !self.places.is_empty()
+        self.has_first_keys || !self.places.is_empty()
     }
 }
 
@@ -55,7 +61,12 @@ impl Paths {
         self.segments.push(Segment::End);
         let mut start = std::mem::take(&mut self.start);
         self.enter(first, &mut start);
-        self.start = start;
+        start.places.retain(|&mut place| {
+            let Segment::Key(key) = &self.segments[place as usize] else { return true };
+            self.first_keys.entry(key.as_bytes().into()).or_default().push(place);
+            false
+        });
+        self.start = Cursor { has_first_keys: !self.first_keys.is_empty(), ..start };
         Ok(())
     }
 
@@ -76,10 +87,15 @@ impl Paths {
     }
 
     /// Steps into a member. A key with dots, such as `http.method`, also counts as its parts.
+    #[inline]
     pub(crate) fn key(&self, from: &Cursor, key: &[u8]) -> Cursor {
+        if from.is_open() { self.open_key(from, key) } else { Cursor::default() }
+    }
+
+    fn open_key(&self, from: &Cursor, key: &[u8]) -> Cursor {
         let mut next = Cursor::default();
         self.step(from, key, &mut next);
-        if from.is_open() && key.contains(&b'.') {
+        if key.contains(&b'.') {
             let mut cursor = from.clone();
             for part in key.split(|byte| *byte == b'.') {
                 let before = std::mem::take(&mut cursor);
@@ -93,6 +109,8 @@ impl Paths {
     }
 
     fn step(&self, from: &Cursor, key: &[u8], next: &mut Cursor) {
+        let first = from.has_first_keys.then(|| self.first_keys.get(key)).flatten();
+        first.into_iter().flatten().for_each(|place| self.enter(place + 1, next));
         for &place in &from.places {
             match &self.segments[place as usize] {
                 Segment::AnyDepth => self.enter(place, next),
@@ -107,7 +125,8 @@ impl Paths {
 
     /// Steps into an array's items. If `lenient`, a pattern may leave out its `[]`.
     pub(crate) fn items(&self, from: &Cursor, lenient: bool) -> Cursor {
-        let mut next = Cursor::default();
+        let mut next =
+            Cursor { has_first_keys: from.has_first_keys && lenient, ..Cursor::default() };
         for &place in &from.places {
             match self.segments[place as usize] {
                 Segment::Items => self.enter(place + 1, &mut next),

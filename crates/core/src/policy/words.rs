@@ -37,6 +37,9 @@ impl Words {
     }
 
     pub(crate) fn allows(&self, word: &str) -> bool {
+        if self.whole.is_empty() && self.globs.is_empty() {
+            return false;
+        }
         let word = word.to_lowercase();
         self.whole.contains(&word) || self.globs.iter().any(|glob| glob.matches(&word))
     }
