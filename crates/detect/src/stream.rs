@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::finding::{Basis, Finding};
+use crate::lexicon::prose::SURE_SCHEMES;
 use crate::pass::{Context, Part};
 use crate::registry::DetectorId;
 use crate::scanner::Scanner;
@@ -160,19 +161,18 @@ impl TextStream {
         let length = self.buffer.len();
         let word =
             run_start(&self.buffer, length, |byte| !byte.is_ascii_whitespace()).max(self.scanned);
-        if flow == Flow::Overdue || word == length {
+        if flow == Flow::Overdue {
             return word;
         }
         let lead = self.buffer[..word].trim_ascii_end();
-        let follows_bearer =
-            lead.last_chunk::<6>().is_some_and(|it| it.eq_ignore_ascii_case(b"bearer"));
-        // If the word would be masked were it to go on, it waits.
+        let follows_scheme = SURE_SCHEMES.ends(lead);
+        // A value waits if it would be masked were it to go on.
         let would_be_masked = CONTINUATIONS
             .iter()
             .flat_map(|more| self.try_reading(scanner, search, more).0)
             .filter(|found| {
                 let is_sure = matches!(found.basis, Basis::Shape | Basis::Sure | Basis::Name)
-                    || follows_bearer
+                    || follows_scheme
                     || found.name().is_some()
                         && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
                 found.is_credential() && is_sure && found.start < length && found.end > length

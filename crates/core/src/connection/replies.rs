@@ -15,24 +15,21 @@ use crate::policy::Scope;
 /// Errors whose `data` the client acts on: missing capabilities, versions, and URLs to open.
 const MACHINE_READ: [f64; 3] = [-32021.0, -32022.0, -32042.0];
 
-/// Members of results that describe the server or steer the protocol. They are never masked.
-const STEERING: [&str; 17] = [
-    "_meta",
+/// Members of any result that steer the protocol. They are never masked.
+const PROTOCOL_KEYS: [&str; 7] =
+    ["_meta", "inputRequests", "requestState", "resultType", "task", "taskId", "tasks"];
+
+/// Members of successful results that describe the server. They are never masked.
+const SERVER_KEYS: [&str; 10] = [
     "cacheScope",
     "capabilities",
-    "inputRequests",
     "nextCursor",
     "prompts",
     "protocolVersion",
-    "requestState",
     "resources",
     "resourceTemplates",
-    "resultType",
     "serverInfo",
     "supportedVersions",
-    "task",
-    "taskId",
-    "tasks",
     "tools",
 ];
 
@@ -184,7 +181,10 @@ impl Connection {
         let place = Place::root("result");
         let done: &[&str] =
             if is_task(result) { &["statusMessage", "error", "result"] } else { &[] };
-        let is_left = |key: Value<'_>| !STEERING.iter().chain(done).any(|name| key.is(name));
+        let described: &[&str] = if channel == Channel::Result { &SERVER_KEYS } else { &[] };
+        let is_left = |key: Value<'_>| {
+            !PROTOCOL_KEYS.iter().chain(described).chain(done).any(|name| key.is(name))
+        };
         for (key, value) in result.members().filter(|(key, _)| is_left(*key)) {
             edits.replace(value, cleaner.member(key, value, &place));
         }

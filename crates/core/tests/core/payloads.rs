@@ -106,3 +106,10 @@ fn an_echo_that_ends_inside_a_secret_leaves_none_of_it() {
     link.ask(call(1, json!({"text": format!("{} {}", prose(120), &token()[..10])})));
     assert_eq!(link.cleaned(format!("{} {} end", prose(120), token()))["message"], "[OMITTED] end");
 }
+
+#[test]
+fn an_image_whose_data_stands_before_its_type_goes() {
+    let out =
+        Link::new("").cleaned(r#"saw [{"data":"merger","mimeType":"image/png","type":"image"}]"#);
+    assert_gone("merger", out);
+}

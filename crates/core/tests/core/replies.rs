@@ -66,6 +66,7 @@ fn no_odd_error_hides_a_credential() {
             token()
         ),
         format!(r#""method":"x","error":"{}""#, token()),
+        format!(r#""result":{{"isError":true,"resources":"{}"}}"#, token()),
     ] {
         let received = Link::new("").text(format!(r#"{{"jsonrpc":"2.0","id":1,{members}}}"#));
         assert_gone(&token()[4..], &received);

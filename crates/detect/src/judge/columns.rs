@@ -2,6 +2,7 @@
 
 use super::name::Name;
 use super::names::Names;
+use crate::lexicon::keys::SQL_OPERATORS;
 use crate::lexicon::meaning::{Field, Kind, Role};
 use crate::text::bytes::{is_word, run_end};
 
@@ -14,17 +15,23 @@ pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]
 }
 
 /// Adds the next column of a list of them.
-pub(super) fn push(columns: &mut Vec<Name>, column: Name) {
+pub(crate) fn push(columns: &mut Vec<Name>, column: Name) {
     if columns.len() < MOST_PARAMETERS {
         columns.push(column);
-        *columns = with_people(std::mem::take(columns));
+        // No other column changes anything.
+        if column.describes_person() || is_person_name(column) {
+            *columns = with_people(std::mem::take(columns));
+        }
     }
+}
+
+fn is_person_name(column: Name) -> bool {
+    matches!(column.role, Role::Name | Role::DisplayName)
 }
 
 fn with_people(mut columns: Vec<Name>) -> Vec<Name> {
     if columns.iter().any(|column| column.describes_person()) {
-        let named =
-            columns.iter_mut().filter(|it| matches!(it.role, Role::Name | Role::DisplayName));
+        let named = columns.iter_mut().filter(|it| is_person_name(**it));
         named.for_each(|column| column.kind = Kind::Personal(Field::MaybePerson));
     }
     columns
@@ -46,6 +53,8 @@ pub(crate) struct Statement {
     part: Part,
     /// The name before the latest operator.
     compared: Name,
+    /// Whether that operator is a word, such as `IN`.
+    is_matching: bool,
     depth: usize,
     /// The place in a row of `VALUES`.
     place: usize,
@@ -68,7 +77,9 @@ impl Statement {
             let end = run_end(text, at + 1, is_word);
             at = match (byte, &text[at + 1..end]) {
                 (b'\'', _) => run_end(text, at + 1, |byte| byte != b'\'') + 1,
-                (b'?', _) | (b'%', b"s") => self.parameter(None, end),
+                (b'?', _) | (b'%', b"s") | (b'@', [b'p', b'0'..=b'9', ..]) => {
+                    self.parameter(None, end)
+                }
                 (b'$' | b':', digits @ [b'1'..=b'9', ..]) => {
                     self.parameter(str::from_utf8(digits).ok().and_then(|it| it.parse().ok()), end)
                 }
@@ -98,9 +109,8 @@ impl Statement {
                 self.part = Part::Values;
             }
             Part::Values if self.depth == 0 => self.part = Part::Other,
-            Part::Other if !is("like") && !is("ilike") && !is("in") => {
-                self.compared = names.judge(word);
-            }
+            Part::Other if SQL_OPERATORS.has(word) => self.is_matching = true,
+            Part::Other => (self.compared, self.is_matching) = (names.judge(word), false),
             _ => {}
         }
     }
@@ -108,8 +118,8 @@ impl Statement {
     fn sign(&mut self, byte: u8) {
         match byte {
             b'(' if self.depth == 0 => (self.depth, self.place) = (1, 0),
-            b'(' => self.depth += 1,
-            b')' => self.depth = self.depth.saturating_sub(1),
+            b'(' | b'[' => self.depth += 1,
+            b')' | b']' => self.depth = self.depth.saturating_sub(1),
             b',' if self.depth == 1 => self.place += 1,
             _ => {}
         }
@@ -118,6 +128,7 @@ impl Statement {
     /// Notes the next parameter, or the one with this number. Returns `end`.
     fn parameter(&mut self, number: Option<usize>, end: usize) -> usize {
         let name = self.column().unwrap_or(self.compared);
+        self.is_matching = false;
         let number = number.unwrap_or(self.parameters.len() + 1);
         if number <= MOST_PARAMETERS {
             self.parameters.resize(number.max(self.parameters.len()), Name::PLAIN);
@@ -132,6 +143,11 @@ impl Statement {
             .get(self.place)
             .copied()
             .filter(|_| self.part == Part::Values && self.depth > 0)
+    }
+
+    /// The column that a string at that place is matched with, as in `name LIKE '…'`.
+    pub(crate) fn matched(&self) -> Option<Name> {
+        self.is_matching.then_some(self.compared)
     }
 
     /// Whether it has been read up to the middle of an `INSERT`.

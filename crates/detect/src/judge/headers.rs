@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::placeholder::is_placeholder;
 use crate::finding::{Basis, Finding};
 use crate::lexicon::meaning::Kind;
-use crate::lexicon::prose::{COOKIE_ATTRIBUTES, SCHEMES};
+use crate::lexicon::prose::{COOKIE_ATTRIBUTES, SCHEMES, SURE_SCHEMES};
 use crate::registry::DetectorId;
 use crate::text::bytes::{is_word, run_end};
 use crate::text::texture::Texture;
@@ -31,7 +31,7 @@ pub(crate) fn after_scheme(kind: Kind, value: &[u8]) -> Option<usize> {
     let scheme = &value[..end];
     let is_scheme = match kind {
         Kind::Authorization => !Texture::of(scheme).is_random() || scheme.starts_with(b"AWS4"),
-        Kind::Password => scheme.eq_ignore_ascii_case(b"bearer"),
+        Kind::Password => SURE_SCHEMES.has(scheme),
         _ => SCHEMES.has(scheme),
     };
     is_scheme.then(|| run_end(value, end, |byte| byte == b' '))
@@ -66,11 +66,17 @@ pub(super) fn cookies(text: &[u8], header: Range<usize>, out: &mut Vec<Finding>)
     while at < text.len() {
         let end = run_end(text, at, |byte| byte != b';');
         let start = run_end(text, at, |byte| byte == b' ');
-        let equals = run_end(text, start, |byte| is_word(byte) || b".%[]$".contains(&byte));
+        // The first name has to show that this is a list. A later one may hold any punctuation.
+        let in_name = |byte: u8| match is_list {
+            true => !b"=; ".contains(&byte),
+            false => is_word(byte) || b".%[]$".contains(&byte),
+        };
+        let equals = run_end(text, start, in_name);
         // Padding ends a bare base64 value, and names no cookie.
         if text.get(equals) == Some(&b'=') && !matches!(text.get(equals + 1), None | Some(b'=')) {
             is_list = true;
-            let value = equals + 1..run_end(&text[..end], equals, |byte| byte != b' ');
+            let is_quoted = text[equals + 1] == b'"';
+            let value = equals + 1..run_end(&text[..end], equals, |byte| is_quoted || byte != b' ');
             if !COOKIE_ATTRIBUTES.has(&text[start..equals]) && !is_placeholder(&text[value.clone()])
             {
                 out.push(Finding::new(value, DetectorId::COOKIE, Basis::Hint));

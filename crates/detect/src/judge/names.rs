@@ -170,6 +170,7 @@ impl Names {
             .chain(endings)
             .chain(keys)
             .chain(values)
+            .chain(keys::BLOCK_STARTS.map(|start| start.as_bytes().into()))
             .chain(key_parts.map(|literal| literal.into_bytes().into()))
             .chain(own.map(|letters| letters.to_vec().into()))
     }
@@ -203,6 +204,9 @@ impl Names {
             (Kind::Password, b"PWD" | b"OLDPWD" | b"pwd") => Kind::Pass,
             (Kind::Plain, [_] | [_, _]) if KEY_PARTS.iter().any(|part| part.as_bytes() == name) => {
                 Kind::KeyPart
+            }
+            (Kind::Plain, _) if keys::QUERY_OPERATORS.has(&words.bytes[..words.len]) => {
+                Kind::Content
             }
             _ => kind,
         };

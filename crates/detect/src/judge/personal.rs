@@ -12,7 +12,7 @@ use crate::registry::DetectorId;
 use crate::text::bytes::character;
 use crate::text::texture::Texture;
 
-/// Longer than any name or address.
+/// Longer than any name or number. An address with clear ends may hold directions too.
 const LONGEST: usize = 300;
 
 /// With titles and particles.
@@ -26,7 +26,8 @@ pub(super) fn judge(
     range: Range<usize>,
 ) -> Option<Finding> {
     let value = &text[range.clone()];
-    let is_unlikely = value.len() > LONGEST && field != Field::Any;
+    let is_free_text = field == Field::Address && binding == Binding::Whole;
+    let is_unlikely = value.len() > LONGEST && field != Field::Any && !is_free_text;
     if is_unlikely || field == Field::Email || binding == Binding::Prose && field != Field::CardCode
     {
         return None;
@@ -41,7 +42,12 @@ pub(super) fn judge(
                 digits == 0 && !value.iter().any(|byte| b"_/:=<>{}[]$%@\\".contains(byte));
             let is_capital = value.first().is_some_and(|byte| !byte.is_ascii_lowercase());
             let is_dotted = texture.spaces == 0 && value.contains(&b'.');
-            let is_bound = binding < Binding::Loose || (is_capital && binding == Binding::Loose);
+            let is_bound = match binding {
+                Binding::Whole | Binding::Tight => true,
+                Binding::Loose => is_capital,
+                // It may as well be the next name in a list of fields.
+                _ => is_capital && texture.spaces == 0 && !VOCABULARY.has_all(value),
+            };
             (
                 is_name && !is_dotted && (is_bound || reads_as_name(value)),
                 DetectorId::PERSONAL_FIELD,

@@ -7,7 +7,7 @@ use super::columns;
 use super::name::Name;
 use super::names::Names;
 use super::personal;
-use crate::lexicon::keys::{BLOCK_TYPES, METHODS};
+use crate::lexicon::keys::{BLOCK_TYPES, CONTROLS, METHODS};
 use crate::lexicon::meaning::{Field, Kind, Payload, Role};
 
 /// A longer string is no header's, option's or variable's name.
@@ -23,6 +23,11 @@ pub struct Record {
     label: Option<Name>,
     /// The names of the parameters of its SQL statement, or of its columns.
     parameters: Vec<Name>,
+    /// Whether those are columns, which apply to each row.
+    has_columns: bool,
+    /// The name of the field that its `text` is typed into.
+    element: Option<Name>,
+    is_cookie: bool,
     is_person: bool,
     is_secret: bool,
     is_manifest: bool,
@@ -61,6 +66,7 @@ impl Record {
             _ if key.describes_person() => &mut self.is_person,
             Role::Type if BLOCK_TYPES.has(value) => &mut self.is_block,
             Role::Uri => &mut self.is_block,
+            Role::CookieFlag => &mut self.is_cookie,
             Role::KeyType => &mut self.is_web_key,
             Role::Resource if value == b"Secret" => &mut self.is_secret,
             Role::ApiVersion if value == b"v1" => &mut self.is_manifest,
@@ -69,7 +75,13 @@ impl Record {
             Role::Method if METHODS.has(value) => &mut self.is_message,
             Role::Columns => {
                 columns::push(&mut self.parameters, names.judge(value));
+                self.has_columns = true;
                 return false;
+            }
+            Role::Element if self.element.is_none() && value.len() <= LONGEST_NAME => {
+                self.element =
+                    Some(names.judge(without_control(value))).filter(|name| name.is_credential());
+                return self.element.is_some();
             }
             Role::Statement if self.parameters.is_empty() => {
                 self.parameters = columns::of_statement(names, value);
@@ -95,12 +107,19 @@ impl Record {
             || self.label.map(|it| Name { is_exact: it.is_exact, ..member.with_kind(it.kind) });
         match member.role {
             Role::Input | Role::Data | Role::Block if self.is_block => copy(Payload::Always),
+            Role::Block => self.element.map(|element| member.with_kind(element.kind)),
+            Role::Value if self.is_cookie && self.label.is_none() => {
+                Some(member.with_kind(Kind::Cookie))
+            }
             Role::Value | Role::Input => labelled(),
             Role::Name | Role::DisplayName if self.is_person => {
                 Some(member.with_kind(Kind::Personal(Field::MaybePerson)))
             }
             Role::None if self.is_web_key && member.kind == Kind::KeyPart => {
                 Some(member.with_kind(Kind::Secret))
+            }
+            Role::Data | Role::Bindings if self.has_columns => {
+                Some(Name { role: Role::Rows, ..member })
             }
             Role::Data if self.is_secret => Some(member.with_kind(Kind::Vault)),
             // `kubectl` prints a secret's data before its kind, which may be many lines off.
@@ -118,10 +137,22 @@ impl Record {
 
     /// The names of the items of a member's list by their places, or of each [row](Name::holds_rows).
     pub fn columns(&self, member: Name) -> &[Name] {
-        if matches!(member.role, Role::Params | Role::Bindings | Role::Rows) {
+        if matches!(member.role, Role::Params | Role::Bindings | Role::Rows)
+            || member.role == Role::Data && self.has_columns
+        {
             &self.parameters
         } else {
             &[]
         }
     }
+}
+
+/// The `Password` of `Password input field`.
+fn without_control(mut description: &[u8]) -> &[u8] {
+    while let Some(space) = memchr::memrchr(b' ', description)
+        && CONTROLS.has(&description[space + 1..])
+    {
+        description = &description[..space];
+    }
+    description
 }

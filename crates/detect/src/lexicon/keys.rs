@@ -12,6 +12,8 @@ pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
         | b"param" | b"parameterkey" | b"parametername" | b"property" | b"setting"
         | b"instancepath" | b"datapath" | b"propertypath" | b"propertyname" | b"fieldname"
         | b"attribute" | b"column" => Role::Label,
+        b"element" => Role::Element,
+        b"httponly" | b"samesite" => Role::CookieFlag,
         b"type" => Role::Type,
         b"kind" => Role::Resource,
         b"apiversion" => Role::ApiVersion,
@@ -54,7 +56,7 @@ pub(crate) fn meaning(key: &[u8]) -> (Role, Payload) {
 
 /// The keys that a text is searched for. The others only count in a record that is being read.
 pub(crate) const SOUGHT: &str = "name displayname first last value input loc path params jsonrpc apiversion kty columns \
-    grant_type text blob sql bindings arguments structuredcontent structured_content body payload \
+    grant_type element text blob sql bindings arguments structuredcontent structured_content body payload \
     result contents customer patient user author committer owner contact person employee member \
     recipient sender assignee reporter creator attendee guest passenger student beneficiary \
     customers patients users contacts people employees members recipients attendees";
@@ -62,6 +64,16 @@ pub(crate) const SOUGHT: &str = "name displayname first last value input loc pat
 /// Values that a text is searched for, because they tell what their record is.
 pub(crate) const TELLING_VALUES: &str =
     "tools/call prompts/get resources/read image audio tool_use";
+
+/// How a list of images starts if its keys are sorted. `data` alone is too common to search for.
+pub(crate) const BLOCK_STARTS: [&str; 3] = [r#"[{"data":""#, r#"[{"data": ""#, "[{'data': '"];
+
+/// Keys that compare the field around them with their value, as in MongoDB and Prisma.
+pub(crate) const QUERY_OPERATORS: &Words =
+    &Words::new("in nin notin eq ne equals contains startswith endswith like");
+
+/// Last words that say what kind of control an element of a page is: "Password field".
+pub(crate) const CONTROLS: &Words = &Words::new("field input textbox box");
 
 /// The kinds of block in a tool's result or a prompt.
 pub(crate) const BLOCK_TYPES: &Words = &Words::new("text image audio resource tool_use");
@@ -105,3 +117,6 @@ pub(crate) const TOKEN_PATHS: &[&str] = &[
     "webhook/",
     "webhooks/",
 ];
+
+/// The words that may stand between a column and what it is compared with.
+pub(crate) const SQL_OPERATORS: &Words = &Words::new("like ilike in not lower upper");

@@ -75,6 +75,10 @@ pub(crate) enum Role {
     DisplayName,
     /// It holds the name of the record's value: `key`, `field`.
     Label,
+    /// It describes the element of a page into which the record's `text` is typed.
+    Element,
+    /// Only a cookie has it: `httpOnly`.
+    CookieFlag,
     Type,
     /// `kind`, as in Kubernetes.
     Resource,

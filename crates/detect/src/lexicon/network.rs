@@ -62,3 +62,6 @@ pub(crate) const NOT_USERS: &Words = &Words::new(
 /// Words that introduce the path of a URL.
 pub(crate) const ROUTE_WORDS: &Words =
     &Words::new("GET POST PUT PATCH DELETE HEAD OPTIONS route url uri href endpoint");
+
+/// What a log puts before the URL of a sign-in request that was made.
+pub(crate) const REQUEST_METHODS: [&str; 3] = ["GET ", "POST ", "HEAD "];

@@ -41,6 +41,9 @@ pub(crate) const DEFAULT_PASSWORDS: &Words = &Words::new(
 pub(crate) const SCHEMES: &Words =
     &Words::new("bearer basic token digest negotiate ntlm apikey oauth");
 
+/// The schemes that are no word of a prompt or a password, so that credentials surely follow them.
+pub(crate) const SURE_SCHEMES: &Words = &Words::new("bearer");
+
 /// What follows the cookie itself in `Set-Cookie`.
 pub(crate) const COOKIE_ATTRIBUTES: &Words =
     &Words::new("path domain expires max-age samesite priority version");

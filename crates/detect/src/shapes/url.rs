@@ -131,7 +131,7 @@ fn last_sign(text: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// The password of `user:password@tcp(host)`, `user:password@host:port` or Oracle's
+/// The password of `user:password@tcp(host)`, `user:password@host:port`, Python's `netloc=` or Oracle's
 /// `thin:user/password@host`.
 fn without_scheme(text: &[u8], start: usize, at: usize) -> Option<Range<usize>> {
     let (before, after) = (&text[start..at], &text[at + 1..]);
@@ -141,6 +141,7 @@ fn without_scheme(text: &[u8], start: usize, at: usize) -> Option<Range<usize>> 
     let password = start + memchr::memrchr(b':', before)? + 1..at;
     let host = run_end(after, 0, |byte| is_word(byte) || byte == b'.');
     let is_dsn = before.starts_with(b"//") && !before[2..].contains(&b'/')
+        || before.starts_with(b"netloc='")
         || after.starts_with(b"tcp(")
         || after.starts_with(b"unix(");
     let has_port =

@@ -84,6 +84,9 @@ const COMMANDS: &[(&str, Style)] = &[
     ("ConvertTo-SecureString", Style::Place(1)),
     ("login(", Style::Last(2)),
     ("authenticate(", Style::Last(2)),
+    // Redis's `AUTH` in the debug output and the errors of ioredis.
+    ("auth([", Style::Last(1)),
+    ("auth', args: [", Style::Last(1)),
     ("getConnection(", Style::Last(3)),
     ("Credential(", Style::Last(2)),
     ("Credentials(", Style::Last(2)),
@@ -192,7 +195,7 @@ impl Command {
                 if self.arguments >= least
                     && !VOCABULARY.has_all(word)
                     && is_quote(before(text, argument.start))
-                    && matches!(text[argument.end..], [quote, b')', ..] if is_quote(quote)) =>
+                    && matches!(text[argument.end..], [quote, b')', ..] | [quote, b' ', b']', ..] if is_quote(quote)) =>
             {
                 argument
             }

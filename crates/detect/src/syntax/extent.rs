@@ -219,7 +219,7 @@ fn header(line: Line<'_>, start: usize) -> usize {
             // Another header is read from its own name.
             b';' | b',' => {
                 let name = line.up_to(at + NEXT_NAME_BYTES).run(line.blanks(at + 1), is_word);
-                line.byte(name) != b':'
+                !line.has(name, b": ")
             }
             // Parameters are joined by `, ` or `; `. Any other space starts the next field.
             b' ' => is_quoting || matches!(previous, Some(b',' | b';')),

@@ -5,6 +5,7 @@ use super::extent;
 use super::key::{self, Key};
 use super::link::{self, Link};
 use super::margin::{self, Prefix};
+use super::private_key;
 use super::reader::{Form, Mark, Reader};
 use super::stack::Stack;
 use super::value::{self, Value};
@@ -155,8 +156,7 @@ impl Form for Indent {
             self.parent.filter(|it| it.is_block && first - whole.start > it.column)
         {
             let name = self.stack.name(Some(&Key { range: first..first, name: parent.name }));
-            // The header of a private key is no secret.
-            if !line.after(first).starts_with(b"-----") {
+            if !private_key::is_armour(line.after(first)) {
                 reader.judge(name, first..extent::rest_of_line(line, first));
             }
             return true;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::margin::BORDER;
 use crate::judge::name::Binding;
+use crate::lexicon::prose::SURE_SCHEMES;
 use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
@@ -34,7 +36,7 @@ impl Link {
     }
 }
 
-/// Skips what closes a name: its quote, then `]`, `[32]` or Markdown's `**`.
+/// Skips what closes a name: its quote, then `]`, the `)` of `get('name')=`, `[32]` or Markdown's `**`.
 pub(super) fn after_closers(line: Line<'_>, mut end: usize) -> usize {
     if is_quote(line.byte(end)) {
         // CSV doubles its quotes.
@@ -42,6 +44,7 @@ pub(super) fn after_closers(line: Line<'_>, mut end: usize) -> usize {
     }
     match line.after(end) {
         [b']', ..] => end + 1,
+        [b')', b'=', next, ..] if is_quote(line[end - 1]) && *next != b'>' => end + 1,
         [b'*', b'*', ..] => end + 2,
         [b'[', ..] => {
             let size = line.run(end + 1, |byte| byte.is_ascii_digit());
@@ -127,15 +130,16 @@ pub(super) fn punctuation(line: Line<'_>, name: &Range<usize>) -> Option<Link> {
         ([b'(', ..], false) => remark(line, at).or(Some(Link::quoted(Beside, at + 1))),
         ([b'[', ..], true) => remark(line, at),
         // A space in a query.
-        ([b'+', ..], false) if word.eq_ignore_ascii_case(b"bearer") => {
-            Some(Link::bare(Prose, at + 1))
-        }
+        ([b'+', ..], false) if SURE_SCHEMES.has(word) => Some(Link::bare(Prose, at + 1)),
         // The default for a variable that isn't set.
         ([b'|', b'|', b' ', ..] | [b'?', b'?', b' ', ..], true) => {
             Some(Link::quoted(Beside, at + 3))
         }
         // A row of a table that has its names down the side.
         ([b'|', ..], true) => Some(Link::bare(Beside, line.blanks(at + 1))),
+        (rest, true) if rest.starts_with(BORDER) => {
+            Some(Link::bare(Beside, line.blanks(at + BORDER.len())))
+        }
         // A browser's driver.
         ([b')', b'.', b'f', b'i', b'l', b'l', b'(', ..], false) => {
             Some(Link::quoted(Tight, at + 7))

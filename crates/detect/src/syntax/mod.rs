@@ -3,11 +3,13 @@
 //! A form that starts at a literal of its own is listed here. One that starts at any sensitive
 //! name is listed in `pairs.rs`.
 
+mod aligned;
 mod brackets;
 pub(crate) mod commands;
 pub(crate) mod dump;
 mod extent;
 pub(crate) mod folded;
+mod html;
 mod indent;
 mod key;
 mod link;
@@ -35,10 +37,12 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     commands::HERE_STRINGS,
     dump::BUFFERS,
     dump::OFFSETS,
+    html::SYNTAX,
     path::SYNTAX,
     private_key::SYNTAX,
     rejected::DUPLICATES,
     rejected::FIELDS,
+    rejected::VALUES,
     sql::DETAILS,
     sql::STATEMENTS,
     verbs::BASIC,

@@ -3,6 +3,7 @@
 use super::link::{self, Link};
 use super::margin;
 use super::markup;
+use super::private_key;
 use super::reader::{Form, Reader};
 use super::value::{self, Value};
 use crate::judge::name::{Binding, Name};
@@ -92,7 +93,7 @@ impl Form for NextLine {
                 let goes_on =
                     marks == 3 || indented.is_some() && !is_frame || line.bytes().is_empty();
                 let rest = Literal::closed_by(line, start, mark, marks);
-                if goes_on && !line.after(start).starts_with(b"-----") {
+                if goes_on && !private_key::is_armour(line.after(start)) {
                     reader.judge(self.name, rest.contents.clone());
                 }
                 goes_on && !rest.is_closed()

@@ -8,7 +8,7 @@ use super::markup::{self, Content};
 use super::next_line::{self, Expected};
 use super::reader::Reader;
 use super::value::{self, Scalar, Value};
-use super::{brackets, indent, margin, prose, section, table, traceback};
+use super::{aligned, brackets, indent, margin, prose, section, table, traceback};
 use crate::judge::name::{Binding, Name};
 use crate::judge::record::Record;
 use crate::lexicon::languages::may_end_in_name;
@@ -230,6 +230,7 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     }
     // The forms that start at a name with no value beside it. Each looks at the line for itself.
     table::read(reader, line, word);
+    aligned::read(reader, line);
     section::read(reader, line, word);
     traceback::read(reader, line, word);
     let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));

@@ -13,7 +13,9 @@ type Parameter = (usize, Range<usize>);
 /// The parameters in `line` from `at` on, for a statement that takes `count`.
 pub(super) fn of(line: Line<'_>, at: usize, count: usize) -> Vec<Parameter> {
     let one = bound(line, at).map(|parameter| vec![parameter]);
-    one.or_else(|| typed(line, at)).unwrap_or_else(|| listed(line, at, count))
+    one.or_else(|| typed(line, at))
+        .or_else(|| joined(line, at, count))
+        .unwrap_or_else(|| listed(line, at, count))
 }
 
 /// The place that the number at `at` stands for, and where that number ends.
@@ -45,6 +47,19 @@ fn typed(line: Line<'_>, at: usize) -> Option<Vec<Parameter>> {
         start = end + ", ".len();
     }
     Some(values)
+}
+
+/// Drizzle's `params: ada,7`.
+fn joined(line: Line<'_>, at: usize, count: usize) -> Option<Vec<Parameter>> {
+    const LEAD: &[u8] = b"params: ";
+    let mut start = Some(at + LEAD.len())
+        .filter(|&it| line.has(at, LEAD) && !b"[(".contains(&line.byte(it)))?;
+    let values = line.after(start).split(|&byte| byte == b',').map(|value| {
+        let range = start..start + value.len();
+        start = range.end + 1;
+        range
+    });
+    Some(values.enumerate().collect::<Vec<_>>()).filter(|values| values.len() % count == 0)
 }
 
 /// Lists such as `('a', 7)`, `["a", 7]` and `; "a", "b"`, and PostgreSQL's `$1 = 'a'`.

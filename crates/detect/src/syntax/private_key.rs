@@ -9,6 +9,7 @@ use memchr::memmem;
 use super::reader::{Form, Reader, Syntax};
 use crate::finding::Finding;
 use crate::registry::DetectorId;
+use crate::text::alphabet::{Alphabet, STANDARD64};
 use crate::text::bytes::line_start;
 use crate::text::cursor::Line;
 use crate::text::markers;
@@ -30,9 +31,13 @@ pub(super) const SYNTAX: Syntax = Syntax {
     read,
 };
 
-/// How many other bytes may stand between two lines of a key: a logger's prefix, or the headers of
-/// an encrypted key. After that the key counts as cut short.
-const PATIENCE: usize = 200;
+/// How many other bytes may stand between two lines of a key, such as the headers of an encrypted
+/// key. After that the key counts as cut short.
+const MOST_BETWEEN: usize = 200;
+
+/// A logger adds as much to each line of a key as to its header, so up to this many bytes of the
+/// header's line are allowed on top of that.
+const MOST_LOGGED: usize = 1024;
 
 /// What quotes and line breaks may take between two lines of a key.
 const GAP_BYTES: usize = 8;
@@ -40,15 +45,16 @@ const GAP_BYTES: usize = 8;
 /// Shorter runs of base64 are part of a key only at its end.
 const LINE_BYTES: usize = 20;
 
+const IN_KEY: Alphabet = &STANDARD64.and("=");
+
 #[derive(Clone)]
 struct PrivateKey {
-    /// How many other bytes have passed since the header or the last line of the key.
+    /// How many other bytes may stand between two lines, and how many more may come now.
+    allowance: usize,
+    left: usize,
+    /// How far the last line of the key is behind. A word counts as [`GAP_BYTES`] or more.
     others: usize,
     has_body: bool,
-}
-
-fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
 fn names_a_private_key(header: &[u8]) -> bool {
@@ -57,7 +63,8 @@ fn names_a_private_key(header: &[u8]) -> bool {
 }
 
 fn read(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
-    let mut key = PrivateKey { others: 0, has_body: false };
+    let allowance = MOST_BETWEEN + line.bytes().len().min(MOST_LOGGED);
+    let mut key = PrivateKey { allowance, left: allowance, others: 0, has_body: false };
     if let Some(body) = body(line, literal.start).filter(|_| !reader.is_claimed(literal.start))
         && key.read(reader, line.from(body))
     {
@@ -112,7 +119,7 @@ impl PrivateKey {
         if run.len() >= LINE_BYTES {
             return !texture.is_words() || run.len() >= 2 * LINE_BYTES;
         }
-        let ends_line = matches!(rest, [] | [b'"' | b'\'' | b'-' | b'.' | b'\\', ..]);
+        let ends_line = matches!(rest, [] | [b'"' | b'\'' | b'.' | b'\\', ..] | [b'-', b'-', ..]);
         let is_next = self.others < GAP_BYTES;
         let is_last = self.has_body
             && run.len().is_multiple_of(4)
@@ -125,18 +132,18 @@ impl PrivateKey {
 impl Form for PrivateKey {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
         let (mut at, first) = (line.start, reader.out.len());
-        while at < line.end() && self.others < PATIENCE {
+        while at < line.end() && self.left > 0 {
             if is_footer(line.after(at)) || line.after(at).starts_with(b"Private-MAC") {
                 return false;
             }
-            let end = line.run(at, is_base64);
+            let end = line.run(at, |byte| IN_KEY.has(byte));
             if end > at && self.takes(line.get(at..end), line.after(end)) {
                 reader.claim(at);
                 match reader.out[first..].last_mut() {
                     Some(last) if last.end + 1 == at && line[last.end] == b' ' => last.end = end,
                     _ => reader.out.push(Finding::shape(at..end, DetectorId::PRIVATE_KEY)),
                 }
-                (*self, at) = (Self { others: 0, has_body: true }, end);
+                (self.left, self.others, self.has_body, at) = (self.allowance, 0, true, end);
             } else {
                 // A long id in a mask reads like a line of a key, and so does the `n` of `\n`.
                 let length =
@@ -147,11 +154,13 @@ impl Form for PrivateKey {
                     byte if byte.is_ascii_alphanumeric() => GAP_BYTES.max(next - at),
                     _ => next - at,
                 };
+                self.left = self.left.saturating_sub(next - at);
                 at = next;
             }
         }
         self.others += 1;
-        self.others < PATIENCE
+        self.left = self.left.saturating_sub(1);
+        self.left > 0
     }
 
     fn spans_logs(&self) -> bool {
@@ -165,4 +174,9 @@ impl Form for PrivateKey {
 
 fn is_footer(text: &[u8]) -> bool {
     text.starts_with(b"-----END") || text.starts_with(b"---- END")
+}
+
+/// Whether `text` starts with the header or the footer of a key, which is no secret.
+pub(super) fn is_armour(text: &[u8]) -> bool {
+    text.starts_with(b"-----BEGIN") || is_footer(text)
 }

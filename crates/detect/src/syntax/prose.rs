@@ -3,6 +3,7 @@
 use super::link::Link;
 use crate::judge::headers::after_scheme;
 use crate::judge::name::Binding;
+use crate::judge::personal::is_capitalised;
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::Kind;
 use crate::lexicon::prose::{AUXILIARIES, COPULAS, OTHER_SUBJECTS, OWNERSHIP};
@@ -29,10 +30,11 @@ pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
     }
     let first = word(line, at);
     let next = || {
-        // No sentence has a tab between its words, or ends in a word that no log has.
+        // No sentence has a tab or a wide gap between its words, or ends in a word that no log has.
         let end_of_word = at + first.len();
         let is_last = end_of_word == line.end() || line.has(end_of_word, b" for ");
-        let is_odd = is_last && is_unknown_word(line, at);
+        let is_name_cell = end_of_word == line.end() && at > end + 1 && is_capitalised(first);
+        let is_odd = is_name_cell || is_last && is_unknown_word(line, at);
         let binding = if is_odd || line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
         (is_odd || may_be_value(line, at))
             .then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })

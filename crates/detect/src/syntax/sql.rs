@@ -28,7 +28,10 @@ pub(super) const DETAILS: Syntax =
     Syntax { literals: &["Key (", "Failing row contains ("], read: detail };
 
 /// How many lines after a statement its parameters are looked for.
-const PATIENCE: u8 = 3;
+const PARAMETER_LINES: u8 = 3;
+
+/// How many lines a string in a row may go on for.
+const STRING_LINES: u8 = 64;
 
 /// How far the `SET` of an `UPDATE`, or a parameter after `WHERE`, is looked for.
 const CLAUSE_BYTES: usize = 160;
@@ -37,7 +40,9 @@ const CLAUSE_BYTES: usize = 160;
 struct Sql {
     statement: Statement,
     /// How many more lines may hold its parameters.
-    patience: u8,
+    lines_left: u8,
+    /// How many more lines may belong to a string that is open.
+    string_lines: u8,
 }
 
 fn statement(reader: &mut Reader<'_>, line: Line<'_>, keyword: Range<usize>) {
@@ -46,13 +51,16 @@ fn statement(reader: &mut Reader<'_>, line: Line<'_>, keyword: Range<usize>) {
         |words: &[&str]| words.iter().any(|word| near.find(keyword.end, word.as_bytes()).is_some());
     let is_sql = match line[keyword.start] | 0x20 {
         b'u' => has(&[" SET ", " set "]) && has(&["="]),
-        b'w' => has(&["= ?", "=?", "= $", "=$", "= %s", "=%s"]),
+        b'w' => {
+            has(&["= ?", "=?", "= $", "=$", "= %s", "=%s", "= @p", "IN ('", "LIKE '", "= lower('"])
+        }
         _ => true,
     };
     if !is_sql || reader.is_claimed(keyword.start) {
         return;
     }
-    let mut sql = Sql { statement: Statement::default(), patience: PATIENCE };
+    let mut sql =
+        Sql { statement: Statement::default(), lines_left: PARAMETER_LINES, string_lines: 0 };
     // In a string, the statement ends where that does.
     let mark = line.before(keyword.start).last().copied().filter(|mark| b"\"'".contains(mark));
     let end = mark
@@ -67,28 +75,56 @@ fn statement(reader: &mut Reader<'_>, line: Line<'_>, keyword: Range<usize>) {
 impl Sql {
     /// Reads on in the statement, judges the values in its rows, and returns where it ends.
     fn read_statement(&mut self, reader: &mut Reader<'_>, line: Line<'_>, mut at: usize) -> usize {
+        let mut arrays = 0;
         loop {
-            let next = line.run(at, |byte| !is_word(byte) && !b"';]?$%:".contains(&byte));
+            let next = line.run(at, |byte| !is_word(byte) && !b"'\";[]?$%:@".contains(&byte));
             self.statement.read(reader.names, line.get(at..next));
-            let column = self.statement.column().unwrap_or(Name::PLAIN);
+            let (column, word) = (self.statement.column(), next..line.run(next + 1, is_word));
             at = match line.after(next) {
-                [] | [b';' | b']', ..] | [b'-', b'-', b' ', ..] => return next,
-                [b'\'', ..] => {
-                    let literal = Literal::closed_by(line, next + 1, b'\'', 1);
-                    reader.judge_string(column, literal.contents);
-                    literal.end
+                [] | [b';', ..] | [b'-', b'-', b' ', ..] => return next,
+                // SQL Server's quotes around a name.
+                [b'[', b'a'..=b'z' | b'A'..=b'Z', ..] if line.byte(word.end) == b']' => {
+                    self.statement.read(reader.names, line.get(next + 1..word.end));
+                    word.end + 1
+                }
+                [b'[', ..] if column.is_none() => return next,
+                [b']', ..] if arrays == 0 => return next,
+                [bracket @ (b'[' | b']'), ..] => {
+                    arrays += if *bracket == b'[' { 1 } else { -1 };
+                    self.statement.read(reader.names, &[*bracket]);
+                    next + 1
+                }
+                // Outside a row, double quotes hold a name.
+                [b'"', ..] if column.is_none() => next + 1,
+                [quote @ (b'\'' | b'"'), ..] => {
+                    self.read_string(reader, line, Literal::closed_by(line, next + 1, *quote, 1))
                 }
                 [first, ..] => {
-                    let word = next..line.run(next + 1, is_word);
                     reader.claim(next);
                     self.statement.read(reader.names, line.get(word.clone()));
                     if first.is_ascii_digit() {
-                        reader.judge(column, word.clone());
+                        reader.judge(column.unwrap_or(Name::PLAIN), word.clone());
                     }
                     word.end
                 }
             };
         }
+    }
+
+    /// Judges a string of the statement, and returns where it ends.
+    fn read_string(&mut self, reader: &mut Reader<'_>, line: Line<'_>, string: Literal) -> usize {
+        let (column, Range { start, end }) = (self.statement.column(), string.contents);
+        if let Some(column) = column {
+            reader.judge_string(column, start..end);
+            // One that was cut off must not make secrets of the lines after it.
+            let goes_on = string.end == end && string.mark == b'\'' && !column.is_sensitive();
+            self.string_lines = if goes_on { STRING_LINES } else { 0 };
+        } else if let Some(matched) = self.statement.matched() {
+            let start = line.up_to(end).run(start, |byte| byte == b'%');
+            reader
+                .judge_string(matched, start..line.from(start).run_back(end, |byte| byte == b'%'));
+        }
+        string.end
     }
 
     /// Judges the parameters that stand in `line` from `at` on, and says whether those were all.
@@ -101,7 +137,7 @@ impl Sql {
         }
         // Some drivers log one on each line.
         if !values.is_empty() {
-            self.patience = PATIENCE;
+            self.lines_left = PARAMETER_LINES;
         }
         values.len() > 1 || values.last().is_some_and(|last| last.0 + 1 >= names.len())
     }
@@ -109,6 +145,15 @@ impl Sql {
 
 impl Form for Sql {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
+        if self.string_lines > 0 {
+            self.string_lines -= 1;
+            let rest = Literal::closed_by(line, line.start, b'\'', 1);
+            if !rest.is_closed() {
+                return self.string_lines > 0;
+            }
+            self.string_lines = 0;
+            return self.read_statement(reader, line, rest.end) == line.end();
+        }
         let at = line.blanks(line.start);
         let goes_on = ["(", ")", "VALUES", "AND ", "OR ", "SET ", "WHERE ", "RETURNING "]
             .iter()
@@ -121,11 +166,11 @@ impl Form for Sql {
             return self.read_statement(reader, line, at) == line.end()
                 || !self.statement.parameters().is_empty();
         }
-        self.patience -= 1;
+        self.lines_left -= 1;
         let is_next = [&b"INSERT "[..], b"UPDATE ", b"SELECT "]
             .iter()
             .any(|word| line.find(at, word).is_some());
-        self.patience > 0 && !is_next && !self.statement.parameters().is_empty()
+        self.lines_left > 0 && !is_next && !self.statement.parameters().is_empty()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::{is_blank, is_word, trimmed};
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
+use crate::text::texture::Texture;
 
 /// Longer than any heading that fits a screen, or that a database exports.
 const HEADING_BYTES: usize = 4096;
@@ -69,7 +70,10 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
         return;
     }
     let columns = columns::of_heading(reader.names, names());
-    if columns.iter().any(|column| column.is_sensitive()) {
+    // With a random cell it is a row of a table that has its names down the side.
+    if columns.iter().any(|column| column.is_sensitive())
+        && !names().any(|name| Texture::of(name).is_all_random())
+    {
         let is_shouted = !line.bytes().iter().any(u8::is_ascii_lowercase);
         let needs_rule = if divider == b"  " {
             heading.len() < 3 && !is_shouted
@@ -211,8 +215,7 @@ impl Form for Table {
             // The surplus may be the divider in a value of this column, or of an earlier one.
             let cell = row[extra + index].start..row[extra + index + surplus].end;
             let is_heading = reader.names.exact_kind(line.get(cell.clone())) == Some(column.kind);
-            // A data frame gives each column's type under its name.
-            if column.is_sensitive() && !is_heading && line.get(cell.clone()) != b"str" {
+            if column.is_sensitive() && !is_heading {
                 reader.judge_string(*column, cell);
             }
         }

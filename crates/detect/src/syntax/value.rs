@@ -212,7 +212,10 @@ fn group(
         texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word)
     };
     let inside = line.after(opener + 1);
+    // A map whose keys are numbers: `{0: …}`.
+    let is_numbered = line[opener] == b'{' && size > opener + 1 && line.has(size, b": ");
     let is_structure = (opener > end
+        || is_numbered
         || inside.first().is_none_or(|&next| next == b' ' || is_quote(next)))
         && !is_value();
     if !is_structure && name.is_credential() {

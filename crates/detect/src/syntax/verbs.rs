@@ -28,7 +28,7 @@ pub(super) const CHALLENGES: Syntax =
 pub(super) const BASIC: Syntax = Syntax { literals: &["Basic "], read: basic };
 
 pub(super) const PGPASS: Syntax = Syntax {
-    literals: &["5432:", "5433:", "6432:", "6543:"],
+    literals: &["5432:", "5433:", "6432:", "6543:", "25060:"],
     read: |reader, line, port| pgpass(reader, line, port.start),
 };
 

@@ -29,6 +29,8 @@ impl Literal {
             [b'b' | b'r' | b'u' | b'f' | b'E' | b'L' | b'N' | b'@', mark @ (b'"' | b'\''), ..] => {
                 (mark, at + 1)
             }
+            // A binary of Erlang's.
+            [b'<', b'<', b'"', ..] => (b'"', at + 2),
             _ => return None,
         };
         let marks = match *line.after(open + 1) {

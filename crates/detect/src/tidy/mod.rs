@@ -9,9 +9,13 @@ use smallvec::SmallVec;
 use crate::finding::Finding;
 use crate::judge::names::Names;
 use crate::resolve;
-use crate::text::bytes::{line_end, line_start, next_line, trimmed};
+use crate::text::alphabet::INNER;
+use crate::text::bytes::{line_end, line_start, next_line, run_start, trimmed};
 use crate::text::cursor::{Budget, Line};
 use crate::text::markers;
+
+/// The least length at which any detector stops following a token.
+const LONG_TOKEN: usize = 1024;
 
 type Findings = SmallVec<[Finding; 4]>;
 
@@ -26,6 +30,7 @@ pub(crate) fn run(
     let mut found = Findings::with_capacity(out.len() - first);
     out.drain(first..).for_each(|finding| split_at_lines(text, finding, &mut found));
     resolve::sort(&mut found);
+    widen_long_tokens(text, &mut found);
     let mut rest = &found[..];
     while let [next, ..] = rest {
         let line = Line::new(text, line_start(text, next.start), budget);
@@ -36,6 +41,23 @@ pub(crate) fn run(
         sign_in::spare(line, out, first);
         pass_over_markers(&line, line.start, out, first);
         json::keep_valid(line, out, first);
+    }
+}
+
+/// A detector follows a token only so far, and only the start of a long value is learned. So a long
+/// credential that ends inside a word takes the rest of it. `found` is in order.
+fn widen_long_tokens(text: &[u8], found: &mut [Finding]) {
+    let mut covered = 0;
+    for found in found {
+        if found.range().len() >= LONG_TOKEN
+            && found.is_credential()
+            && found.end > covered
+            && INNER.has(text[found.end - 1])
+        {
+            let end = INNER.end(text, found.end, usize::MAX);
+            found.end = run_start(text, end, |byte| byte == b'.').max(found.end);
+            covered = end;
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::finding::{Basis, Finding};
 use crate::lexicon::keys::{SIGN_IN_PARAMETERS, SIGN_IN_PATHS};
+use crate::lexicon::network::REQUEST_METHODS;
 use crate::registry::DetectorId;
 use crate::text::cursor::Line;
 
@@ -16,7 +17,10 @@ pub(super) fn spare(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
         && let Some(slashes) = line.up_to(line.start + query).find(from, b"://")
     {
         from = line.run(slashes, |byte| byte > b' ' && !b"\"'<>`".contains(&byte));
-        if line.before(slashes).ends_with(b"https") || line.before(slashes).ends_with(b"http") {
+        let before = line.before(slashes);
+        let lead = before.strip_suffix(b"https").or(before.strip_suffix(b"http"));
+        // After a method it is a request that was made, and no link to open.
+        if lead.is_some_and(|lead| !ends_with_method(lead)) {
             needed_parts(line.up_to(from), slashes + 3, &mut kept);
         }
     }
@@ -29,6 +33,10 @@ pub(super) fn spare(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
             || found.detector == DetectorId::URL_PASSWORD;
         is_sure || part.is_none_or(|part| part.start > found.start)
     });
+}
+
+fn ends_with_method(text: &[u8]) -> bool {
+    REQUEST_METHODS.iter().any(|method| text.ends_with(method.as_bytes()))
 }
 
 /// Appends what the link that ends `line` needs, if it is a sign-in link. Its host starts at `host`.

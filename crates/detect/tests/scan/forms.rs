@@ -1,6 +1,9 @@
 //! Records that reach over lines, and other forms than one name beside one value.
 
-use crate::support::check;
+use fastrand::Rng;
+use mcp_hush_detect::KnownValues;
+
+use crate::support::{SCANNER, check, marked, random};
 
 #[test]
 fn brackets() {
@@ -120,4 +123,80 @@ fn what_a_user_needs_stays() {
 fn a_long_list_of_names_stays_within_the_budget() {
     let names = ["id", "email", "phone", "password", "token", "api_key", "last_name"].repeat(40);
     check(&[&format!("SELECT {} FROM users", names.join(", ")), &names.join(",")]);
+}
+
+#[test]
+fn a_name_reaches_into_maps_operators_and_calls() {
+    check(&[
+        "{'id': {0: 1, 1: 2}, 'password': {0: '«tulip»', 1: '«otter»'}}",
+        "{'last_name': {'$in': ['«Fennimore»']}, 'role': {'$in': ['Admin']}}",
+        "cfg.get('password')='«tulip»' cfg.get('role')='admin'",
+        r#"[{user,<<"ada">>},{password,<<"«tulip»">>}]"#,
+        "ParseResult(scheme='postgres', netloc='ada:«tulip»@db', path='/shop')",
+        "password: |\n  «-----tulip42»",
+    ]);
+}
+
+#[test]
+fn tables_of_data_frames_and_of_html() {
+    check(&[
+        "   id login  password   last_name\n0   1   ada  «Tulip-42»    «Van Dyke»\n1   2   zoë     «otter»  «Fennimørei»\ndone",
+        "   id login  password\nand then it was over",
+        r#"{"columns":["id","password"],"index":[0],"data":[[1,"«tulip»"]]}"#,
+        r#"{"columns":["id","password"],"values":[[1,"«tulip»"],[2,"«otter»"]]}"#,
+        "<tr><th>user</th><th>password</th></tr><tr><td>ada</td><td>«tulip»</td></tr></table><td>a</td><td>b</td>",
+        "<tr>\n<th></th>\n<th scope=\"col\">password</th>\n</tr>\n<tr>\n<th>0</th>\n<td>«tulip»</td>\n</tr>",
+    ]);
+}
+
+#[test]
+fn tables_with_their_names_down_the_side() {
+    check(&[
+        "│ password  │ «$R» │\n├───────────┼───┤\n│ last_name │ «Fennimore» │",
+        "│ password  │ '«tulip42»' │",
+        "last_name | «Fennimore»",
+        "last_name       «Fennimore»",
+        "[ 'last_name', '«Fennimore»' ] ['last_name', 'Email']",
+    ]);
+}
+
+#[test]
+fn sql_of_other_dialects() {
+    check(&[
+        "INSERT INTO users (tags, password) VALUES (ARRAY['a','b'], '«tulip»')",
+        "INSERT INTO [users] ([login], [password]) VALUES (N'ada', N'«tulip»')",
+        r#"INSERT INTO "users" ("login", "password") VALUES ("ada", "«tulip»")"#,
+        "INSERT INTO users (login, password) VALUES (@p0, @p1)\nparams: ['ada', '«tulip»']",
+        "INSERT INTO users (login, password) VALUES (?, ?) ['ada', '«tulip»']",
+        "insert into users (login, password) values ($1, $2)\nparams: ada,«tulip»",
+        "INSERT INTO users (note, password) VALUES ('a\nb\nc', '«tulip»')",
+        "SELECT 1 WHERE last_name LIKE '«Fenn»%' AND password IN ('«tulip»', '«otter»') AND role IN ('admin')",
+        "SELECT 1 WHERE lower(last_name) = lower('«Fenn»')",
+    ]);
+}
+
+#[test]
+fn what_clients_and_validators_print() {
+    check(&[
+        "write command[db]: 0 -> auth([ '«tulip42»' ]) +0ms",
+        "command: { name: 'auth', args: [ 'default', '«tulip42»' ] }",
+        r#"[{"name":"li_at","value":"«$R»","domain":".example.org","httpOnly":true}]"#,
+        r#"{"element":"the Password input field","ref":"e12","text":"«tulip»"}"#,
+        r#"{"element":"Search field","ref":"e12","text":"tulip"}"#,
+        r#"db.password: must be one of the possible values: ["a"]: value was "«tulip»""#,
+        r#"password must be a `number` type (cast from the value `"«tulip»"`)."#,
+        r#"port: must be an integer: value was "tulip""#,
+        "GET https://example.org/login?code=«$R»&state=$R",
+        "Cookie: theme=«dark»; koa:sess=«tulip»; s=«\"a tulip\"»",
+        "db.example.org:25060:shop:admin:«tulip»",
+    ]);
+}
+
+#[test]
+fn a_long_credential_is_masked_to_its_end() {
+    let long = "$R".repeat(100);
+    check(&[&format!("POST https://hooks.slack.com/services/«{long}» failed")]);
+    let (value, mut known) = (random(&mut Rng::with_seed(1), 12_000), KnownValues::default());
+    known.learn(value.as_bytes());
+    assert_eq!(marked(&SCANNER, &format!("got {value}."), &[&known]), format!("got «{value}»."));
 }

@@ -25,6 +25,12 @@ fn private_keys() {
 }
 
 #[test]
+fn a_key_behind_a_loggers_long_prefix() {
+    let lead = "2027-01-02 14:50:04,764 - app.keys - DEBUG - [pid 12] [req a1-b2-c3] ".repeat(4);
+    check(&[&format!("{lead}<BEGIN>\n{lead}«$B»\n{lead}«$B»\n{lead}-----END PRIVATE KEY-----")]);
+}
+
+#[test]
 fn folded_tokens() {
     check(&[
         "ERROR    token=«$R»\n         «$R»\n         «x7Qz» rejected",

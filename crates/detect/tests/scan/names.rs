@@ -58,6 +58,11 @@ fn values_under_secret_names() {
 }
 
 #[test]
+fn an_address_of_any_length() {
+    check(path, &[("home_address", &format!("«1 Elm Row{}»", ", then ring twice".repeat(30)))]);
+}
+
+#[test]
 fn values_that_stay() {
     check(
         path,

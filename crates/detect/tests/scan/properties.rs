@@ -1,9 +1,11 @@
 //! What holds for any text.
 
 use fastrand::Rng;
-use mcp_hush_detect::{Flow, KnownValues, Name, Origin, Search, TextStream, ValueKind};
+use mcp_hush_detect::{
+    Batch, Flow, KnownValues, Name, Origin, Scalar, Search, Sequence, TextStream, ValueKind,
+};
 
-use crate::support::{SCANNER, expand, masked, scan, scan_value};
+use crate::support::{SCANNER, expand, mark, masked, scan, scan_value};
 
 const FRAGMENTS: &[&str] = &[
     "password",
@@ -179,4 +181,28 @@ fn the_work_grows_no_faster_than_the_text() {
         assert!(long <= (5 * short).max(32_000 * 20), "{piece:?}: {short}, then {long}");
     }
     assert!(SCANNER.work(b"password=[tulip]") > 0);
+}
+
+#[test]
+fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
+    let (mut rng, mut batch, mut known) =
+        (Rng::with_seed(15), Batch::default(), KnownValues::default());
+    known.learn(b"k3v9x0qa");
+    let search = Search { known: &[&known], copies: None };
+    for _ in 0..rounds(1_000) {
+        let mut texts: Vec<_> = (0..12).map(|_| jumble(&mut rng)).collect();
+        texts.retain(|text| Batch::takes(text.as_bytes()));
+        batch.restart(texts.len());
+        texts.iter().enumerate().for_each(|(key, text)| batch.push(key, text.as_bytes()));
+        SCANNER.scan_batch(&mut batch, &search);
+        for (key, text) in texts.iter().enumerate() {
+            let [batched, alone] = [batch.scanned(key), None].map(|scanned| {
+                let (text, mut found) = (text.as_bytes(), Vec::new());
+                let value = Scalar { name: Name::PLAIN, text, kind: ValueKind::String, scanned };
+                SCANNER.scan_next(Sequence::None, value, &search, &mut found);
+                String::from_utf8_lossy(&mark(text, &mut found)).into_owned()
+            });
+            assert_eq!(batched, alone, "among {texts:?}");
+        }
+    }
 }

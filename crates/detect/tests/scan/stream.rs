@@ -78,6 +78,8 @@ fn a_pause_releases_all_but_a_word_that_begins_a_secret() {
         ("索引", "索引"),
         ("Enter the code WDJB-MJHT", "Enter the code WDJB-MJHT"),
         ("using ghp_a1", "using "),
+        ("Paste the token here:", "Paste the token here:"),
+        ("password: correct horse ", "password: "),
         ("at ftp://a:b!", "at ftp://a:"),
     ] {
         let mut rig = Stream::default();
