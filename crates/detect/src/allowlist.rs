@@ -23,6 +23,9 @@ const GAP_BYTES: usize = 3;
 /// How far into a line its time stamp may start: past a level, or a key such as `time=`.
 const STAMP_REACH: usize = 16;
 
+/// It names no machine, and logs are full of it.
+const LOOPBACK: &[u8] = b"127.0.0.1";
+
 /// The runs of words in `text` that are neither in the vocabulary nor `is_allowed`, outside `masked`.
 pub(crate) fn unknown_words(
     text: &[u8],
@@ -92,6 +95,9 @@ fn in_line(
 fn word_end(line: &[u8], mut at: usize) -> usize {
     loop {
         at = run_end(line, at, |byte| byte.is_ascii_alphanumeric());
+        if byte_at(line, at).is_ascii() && byte_at(line, at) != b'\'' {
+            return at;
+        }
         match character(line, at) {
             Some(letter)
                 if letter.is_alphanumeric() || ('\u{300}'..'\u{2000}').contains(&letter) =>
@@ -138,9 +144,11 @@ fn is_ordinary(word: &[u8]) -> bool {
         && word.len() - letters.len() <= NUMBER_DIGITS
         && word[letters.len()..].iter().all(u8::is_ascii_digit);
     let parts = || humps(letters);
-    let is_spelled = parts().all(|part| part.len() == 1 || VOCABULARY.has(part))
-        && parts().filter(|part| part.len() < 3).count() <= 1;
-    (!is_numbered || is_term) && letters.is_ascii() && (VOCABULARY.has(letters) || is_spelled)
+    let is_spelled = || {
+        parts().all(|part| part.len() == 1 || VOCABULARY.has(part))
+            && parts().filter(|part| part.len() < 3).count() <= 1
+    };
+    (!is_numbered || is_term) && letters.is_ascii() && (VOCABULARY.has(letters) || is_spelled())
 }
 
 /// The end of the number or the word that starts with the digit at `at`, and whether it may stay.
@@ -159,7 +167,7 @@ fn number(line: &[u8], at: usize) -> (usize, bool) {
         is_one && whole <= MEASURE_DIGITS && (UNITS.has(word) || byte_at(line, end) == b'%');
     let is_short = digits <= NUMBER_DIGITS + usize::from(groups > 1)
         || is_one && whole <= 2 && digits <= MEASURE_DIGITS
-        || line[at..end] == *b"127.0.0.1";
+        || line[at..end] == *LOOPBACK;
     let whole_end = word_end(line, end);
     (whole_end, is_measure || is_short && whole_end == end)
 }

@@ -15,7 +15,7 @@ use crate::known::values::KnownValues;
 use crate::registry::DetectorId;
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
-use crate::syntax::{SYNTAXES, dump, margin, pairs, verbs, wrapped};
+use crate::syntax::{SYNTAXES, dump, margin, pairs, pgpass, wrapped};
 use crate::text::alphabet::INNER;
 use crate::text::bytes::before;
 use crate::text::cursor::{Budget, Line};
@@ -382,7 +382,7 @@ impl Anchors for Dispatch<'_, '_> {
             .shape(start, |line, base, out| shapes::in_colons(line, start - base..end - base, out))
             .is_some();
         if is_open && self.line.before(start).ends_with(b"*") {
-            verbs::pgpass(self.reader, self.line, start);
+            pgpass::read(self.reader, self.line, start);
         }
     }
 }

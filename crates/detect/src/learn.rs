@@ -11,6 +11,8 @@ use crate::lexicon::meaning::Kind;
 use crate::registry::DetectorId;
 use crate::scanner::{Scanner, ValueKind};
 use crate::search::Search;
+use crate::text::arguments::options;
+use crate::text::bytes::{is_word, run_end};
 use crate::text::texture::Texture;
 use crate::view::escaped;
 
@@ -51,6 +53,18 @@ impl Finding {
             }
         }
     }
+}
+
+/// Whether a value in output is rather the start of a record, or runs over several of its members.
+/// Its common words would then be looked for in all later output.
+fn is_misread(value: &[u8]) -> bool {
+    let is_pair = |at: usize| matches!(value[run_end(value, at, is_word)..], [b'=', ..]);
+    let spans_members = memchr::memchr_iter(b' ', value).any(|space| match value[..space] {
+        [.., b'"' | b'\'', b',' | b':'] => true,
+        [.., b','] => is_pair(space + 1),
+        _ => false,
+    });
+    spans_members || matches!(value, [b'[' | b'{' | b'(', words @ ..] if is_ordinary(words))
 }
 
 impl Scanner {
@@ -111,7 +125,7 @@ impl Scanner {
             // A vendor's token gives itself away wherever it stands.
             let is_marked = found.basis == Basis::Shape
                 && ![DetectorId::URL_PASSWORD, DetectorId::AUTHORIZATION].contains(&found.detector);
-            if !is_marked && found.is_worth_learning(text) {
+            if !is_marked && found.is_worth_learning(text) && !is_misread(&text[found.range()]) {
                 search_to(found.end, seen, findings);
                 self.learn_finding(seen, text, &found, Origin::Output);
             }
@@ -214,19 +228,4 @@ impl Scanner {
         }
         !found.is_empty()
     }
-}
-
-/// Each value on a command line, with the name that it stands under: the option before it, or what
-/// precedes its `=`. An argument that has both comes twice.
-pub fn options(arguments: &[Vec<u8>]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    let previous = [&[][..]].into_iter().chain(arguments.iter().map(Vec::as_slice));
-    previous.zip(arguments).flat_map(|(previous, argument)| {
-        let has_option =
-            previous.starts_with(b"-") && !previous.contains(&b'=') && !argument.starts_with(b"-");
-        // Read as text, a value would end at its first space.
-        let equals = memchr::memchr(b'=', argument)
-            .filter(|&at| argument[..at].iter().all(|&it| it > b' ' && !b"/:".contains(&it)));
-        let assigned = equals.map(|at| (&argument[..at], &argument[at + 1..]));
-        assigned.into_iter().chain([(if has_option { previous } else { &[] }, &argument[..])])
-    })
 }

@@ -1,12 +1,9 @@
 //! Where a text may be cut.
 
-use mcp_hush_detect::{MASK_OPENING, OMITTED};
+use mcp_hush_detect::{LONGEST_MASK, mask_length};
 
 /// How far before the limit a cut may fall in order to keep JSON valid.
 const JSON_REACH: usize = 512;
-
-/// No mask is longer: its detector's id, and a pseudonym.
-const LONGEST_MASK: usize = 128;
 
 /// The last character boundary at or before `at`.
 pub(super) fn boundary(text: &[u8], at: usize) -> usize {
@@ -21,7 +18,7 @@ pub(crate) fn cut(text: &mut Vec<u8>, limit: usize) {
     let from = end.saturating_sub(LONGEST_MASK);
     let open = memchr::memrchr2(b'[', b']', &text[from..end])
         .map(|at| from + at)
-        .filter(|&at| is_marker(&text[at..]));
+        .filter(|&at| mask_length(&text[at..]).is_some());
     text.truncate(open.unwrap_or(end));
 }
 
@@ -45,7 +42,7 @@ pub(super) fn cut_closing_json(text: &mut Vec<u8>, limit: usize) {
         at += 1;
         match (string, byte) {
             (Some(_), b'\\') => at += if text.get(at) == Some(&b'u') { 5 } else { 1 },
-            (Some(_), b'[') => at += marker_length(&text[at - 1..]).saturating_sub(1),
+            (Some(_), b'[') => at += mask_length(&text[at - 1..]).map_or(0, |length| length - 1),
             (Some(_), b'"') => string = None,
             (None, b'"') if !open.is_empty() => {
                 string = Some(last == b':' || open.last() == Some(&b']'))
@@ -71,14 +68,4 @@ pub(super) fn cut_closing_json(text: &mut Vec<u8>, limit: usize) {
         }
         None => cut(text, limit),
     }
-}
-
-/// The length of the mask or the marker that `text` starts with, or zero.
-fn marker_length(text: &[u8]) -> usize {
-    let end = text.iter().take(LONGEST_MASK).position(|&byte| byte == b']');
-    end.filter(|_| is_marker(text)).map_or(0, |end| end + 1)
-}
-
-fn is_marker(text: &[u8]) -> bool {
-    text.starts_with(MASK_OPENING.as_bytes()) || text.starts_with(OMITTED.as_bytes())
 }

@@ -4,9 +4,6 @@ use mcp_hush_detect::{Name, Record, Scanner};
 
 use crate::json::{Kind, Value};
 
-/// A longer string is no header's, option's or variable's name.
-const LONGEST_NAME: usize = 64;
-
 /// The name of a list's item: that of the list, or that of the item before it, as in
 /// `["--api-key", "…"]`. `judge` gives a string's meaning as a name.
 #[inline]
@@ -17,7 +14,7 @@ pub(super) fn item<'v>(
     judge: impl FnOnce(Value<'v>) -> Name,
 ) -> Name {
     let is_name =
-        |label: &Value<'_>| label.kind() == Kind::String && label.inside().len() <= LONGEST_NAME;
+        |label: &Value<'_>| label.kind() == Kind::String && label.inside().len() <= Name::LONGEST;
     let label = previous
         .filter(|label| !list.is_sensitive() && item.kind() == Kind::String && is_name(label));
     label.and_then(|label| judge(label).neighbour()).unwrap_or(list.item())

@@ -82,3 +82,13 @@ fn a_random_password_is_not_taken_for_short_words() {
     let line = Stderr::new("").write("password='rLm#cy!V6D~A<x'; args=('rLm#cy!V6D~A<x',)\n");
     assert_eq!(line, format!("password='[REDACTED:secret]'; args=('{MASK}',)\n"));
 }
+
+#[test]
+fn a_value_that_runs_over_members_is_not_learned() {
+    let mut stderr = Stderr::new("");
+    stderr.write(
+        "Authorization: AWS4-HMAC-SHA256 Credential=a1/eu-west-1/store, SignedHeaders=host\n",
+    );
+    let later = "saw /eu-west-1/store, SignedHeaders=host\n";
+    assert_eq!(stderr.write(later), later);
+}

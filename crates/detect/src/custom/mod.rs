@@ -19,6 +19,11 @@ use crate::registry::{DETECTORS, Detector, DetectorId, Group};
 /// A pattern that may have more states is compiled at once, to learn whether it is too large.
 const LAZY_WEIGHT: usize = 10_000;
 
+/// How many of the listed detectors have ids that no rule may take: those of the first release. A
+/// stored policy must still load when a later one adds a detector with the id of one of its rules.
+/// The two then share an action.
+const RESERVED: usize = DetectorId::PERSON.index();
+
 /// A pattern of the user's, and the detector that its matches belong to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CustomRule {
@@ -195,9 +200,7 @@ fn check_id(id: &str) -> Result<(), RuleFault> {
     {
         return Err(RuleFault::BadId);
     }
-    // A stored policy must still load when a release adds a detector with the id of one of its rules,
-    // as happens with vendors. The two then share an action.
-    let mut fixed = DETECTORS[..DetectorId::PERSON.index()].iter();
+    let mut fixed = DETECTORS[..RESERVED].iter();
     let is_taken =
         matches!(id, "credentials" | "personal" | "internal") || fixed.any(|it| it.id == id);
     if is_taken { Err(RuleFault::TakenId) } else { Ok(()) }

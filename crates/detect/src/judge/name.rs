@@ -41,6 +41,9 @@ pub struct Name {
 }
 
 impl Name {
+    /// A longer string is no header's, option's or variable's name.
+    pub const LONGEST: usize = 64;
+
     /// No name, or one that says nothing.
     pub const PLAIN: Self = Self::of(Kind::Plain);
 

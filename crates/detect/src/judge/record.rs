@@ -10,9 +10,6 @@ use super::personal;
 use crate::lexicon::keys::{BLOCK_TYPES, CONTROLS, METHODS};
 use crate::lexicon::meaning::{Field, Kind, Payload, Role};
 
-/// A longer string is no header's, option's or variable's name.
-const LONGEST_NAME: usize = 64;
-
 /// The shortest key in use has 128 bits, which base64 writes in this many bytes.
 const KEY_PART_BYTES: usize = 22;
 
@@ -78,7 +75,7 @@ impl Record {
                 self.has_columns = true;
                 return false;
             }
-            Role::Element if self.element.is_none() && value.len() <= LONGEST_NAME => {
+            Role::Element if self.element.is_none() && value.len() <= Name::LONGEST => {
                 self.element =
                     Some(names.judge(without_control(value))).filter(|name| name.is_credential());
                 return self.element.is_some();
@@ -88,7 +85,7 @@ impl Record {
                 return !self.parameters.is_empty();
             }
             Role::Name | Role::Label | Role::Type
-                if self.label.is_none() && value.len() <= LONGEST_NAME =>
+                if self.label.is_none() && value.len() <= Name::LONGEST =>
             {
                 self.label = Some(names.judge(value)).filter(|name| name.neighbour().is_some());
                 // A `type` of `token` or `session` says what the record is, not what its value is.

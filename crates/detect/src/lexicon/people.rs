@@ -4,7 +4,8 @@ use super::list::Words;
 
 /// What stands before a name, as it is searched for.
 pub(crate) const TITLES: &str =
-    "Dr. |Dr |Mr. |Mr |Mrs. |Mrs |Ms. |Miss |Prof. |Professor |Herr |Frau |Mme |Sra. |name is ";
+    "Dr. |Dr |Mr. |Mr |Mrs. |Mrs |Ms. |Miss |Prof. |Professor |Herr |Frau |Mme |Sra. ";
+pub(crate) const INTRODUCTIONS: &str = "name is ";
 
 /// Words in lower case that join the parts of a name.
 pub(crate) const PARTICLES: &Words =

@@ -74,3 +74,6 @@ pub(crate) const UNITS: &Words = &Words::new(
     "ns us µs ms s sec m min h d b kb kib mb mib gb gib tb k x px hz khz mhz ghz bps kbps mbps \
      st nd rd th",
 );
+
+/// What Node.js prints in brackets in place of a value: `[Function: name]`.
+pub(crate) const NODE_LABELS: &Words = &Words::new("Function AsyncFunction Getter Setter Circular");

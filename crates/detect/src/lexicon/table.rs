@@ -10,12 +10,15 @@ pub(super) type Slot = [u8; 4];
 /// ASCII letters count as small ones.
 #[inline]
 pub(super) fn place(table: &[Slot], word: &[u8]) -> (usize, Slot) {
-    let mix = |hash: u64, byte: &u8| {
-        (hash.rotate_left(23) ^ u64::from(byte.to_ascii_lowercase()))
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    let mix = |hash: u64, bytes: [u8; 8]| {
+        let small = u64::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
+        let product = u128::from(hash ^ small) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
     };
-    let hash = word.iter().fold(1, mix);
-    let entry = ((hash ^ hash >> 29) as u32).max(1).to_le_bytes();
+    let (chunks, rest) = word.as_chunks();
+    let last = rest.iter().fold(0, |last: u64, &byte| (last << 8) | u64::from(byte));
+    let hash = mix(chunks.iter().copied().fold(0x243f_6a88_85a3_08d3, mix), last.to_le_bytes());
+    let entry = (hash as u32).max(1).to_le_bytes();
     let mut at = (((hash >> 32) * table.len() as u64) >> 32) as usize;
     while table[at] != entry && table[at] != [0; 4] {
         at = if at + 1 == table.len() { 0 } else { at + 1 };

@@ -10,7 +10,7 @@ use crate::text::bytes::{before, byte_at};
 /// Unix allows 32 bytes, and Windows 20 characters of up to three bytes.
 const LONGEST_NAME: usize = 64;
 
-/// The name that follows `parent`, one of [`HOME_PARENTS`].
+/// The name that follows `parent`, one of `HOME_PARENTS`.
 pub(super) fn user(text: &[u8], parent: Range<usize>) -> Option<Range<usize>> {
     let lead = &text[..parent.start];
     let backslashed = text[parent.start] == b'\\';

@@ -27,7 +27,7 @@ use crate::anchor::prefixes::whole_word;
 use crate::finding::Finding;
 use crate::lexicon::labels::{self as words, Label};
 use crate::lexicon::network::{DATABASE_SCHEMES, HOME_PARENTS};
-use crate::lexicon::people::{STREET_KINDS, TITLES};
+use crate::lexicon::people::{INTRODUCTIONS, STREET_KINDS, TITLES};
 use crate::registry::{Detector, DetectorId as Id};
 use crate::text::mix::Mix;
 
@@ -41,6 +41,7 @@ const CUES: &[Cue] = &[
     (HOME_PARENTS, |text, at| found(home::user(text, at), Id::HOME)),
     (STREET_KINDS, |text, at| found(street::around(text, at), Id::STREET)),
     (TITLES, person::after_title),
+    (INTRODUCTIONS, person::after_introduction),
     (words::PHONE_WORDS, |text, at| labels::value(Label::Phone, text, at)),
     (words::CALL_WORDS, |text, at| labels::value(Label::Call, text, at)),
     (words::CARD_WORDS, |text, at| labels::value(Label::Card, text, at)),

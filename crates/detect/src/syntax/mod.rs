@@ -19,6 +19,7 @@ mod next_line;
 pub(crate) mod pairs;
 mod parameters;
 mod path;
+pub(crate) mod pgpass;
 pub(crate) mod private_key;
 mod prose;
 pub(crate) mod reader;
@@ -29,8 +30,9 @@ mod stack;
 mod table;
 mod traceback;
 mod value;
-pub(crate) mod verbs;
+mod verbs;
 pub(crate) mod wrapped;
+mod xml_rpc;
 
 pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     commands::SYNTAX,
@@ -39,6 +41,7 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     dump::OFFSETS,
     html::SYNTAX,
     path::SYNTAX,
+    pgpass::SYNTAX,
     private_key::SYNTAX,
     rejected::DUPLICATES,
     rejected::FIELDS,
@@ -48,6 +51,5 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     verbs::BASIC,
     verbs::CHALLENGES,
     verbs::LOGINS,
-    verbs::PGPASS,
-    verbs::XML_RPC,
+    xml_rpc::SYNTAX,
 ];

@@ -13,6 +13,7 @@ use crate::judge::names::Names;
 use crate::judge::placeholder::{is_ordinary, is_placeholder};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::lexicon::prose::NODE_LABELS;
 use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::is_word;
 use crate::text::cursor::Line;
@@ -125,6 +126,11 @@ pub(super) fn at(
     let (Some(binding), start) = (link.bare, link.at) else { return Value::Nothing(link.at) };
     if let Some(length) = markers::length(line.after(start)) {
         return Value::Nothing(start + length);
+    }
+    if line.byte(start) == b'['
+        && NODE_LABELS.has(line.get(start + 1..line.run(start + 1, is_word)))
+    {
+        return Value::Nothing(line.find(start, b"]").map_or(line.end(), |closer| closer + 1));
     }
     let kind = match name.kind {
         kind if name.is_sensitive() && kind != Kind::Label => kind,

@@ -1,11 +1,10 @@
-//! Logins in the traces of FTP, POP, IMAP, SMTP, Redis and XML-RPC, and the lines of `.pgpass`.
+//! Logins in the traces of FTP, POP, IMAP, SMTP, Redis and HTTP.
 
 use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::extent;
 use super::reader::{Form, Reader, Syntax};
 use crate::finding::Finding;
 use crate::judge::headers::basic_credentials;
@@ -26,14 +25,6 @@ pub(super) const CHALLENGES: Syntax =
     Syntax { literals: &["UGFzc3dvcmQ6"], read: |reader, line, _| reader.follow(Answer, line) };
 
 pub(super) const BASIC: Syntax = Syntax { literals: &["Basic "], read: basic };
-
-pub(super) const PGPASS: Syntax = Syntax {
-    literals: &["5432:", "5433:", "6432:", "6543:", "25060:"],
-    read: |reader, line, port| pgpass(reader, line, port.start),
-};
-
-pub(super) const XML_RPC: Syntax =
-    Syntax { literals: &["<methodName>authenticate<", "<methodName>login<"], read: remote_call };
 
 const PASSWORD: Name = Name::of(Kind::Password);
 
@@ -163,51 +154,5 @@ fn basic(reader: &mut Reader<'_>, line: Line<'_>, scheme: Range<usize>) {
     let value = scheme.end..line.run(scheme.end, |byte| BASE64.has(byte));
     if basic_credentials(line.get(value.clone())).is_some() {
         reader.out.push(Finding::shape(value, DetectorId::AUTHORIZATION));
-    }
-}
-
-/// `host:port:database:user:password`, around `at`.
-pub(crate) fn pgpass(reader: &mut Reader<'_>, line: Line<'_>, at: usize) {
-    let is_field = |byte: u8| is_word(byte) || b".*".contains(&byte);
-    let start =
-        line.from(at.saturating_sub(128)).run_back(at, |byte| is_field(byte) || byte == b':');
-    let mut fields = [0..0, 0..0, 0..0, 0..0];
-    let mut next = start;
-    for field in &mut fields {
-        *field = next..line.up_to(next + 128).run(next, is_field);
-        if field.start == field.end || line.byte(field.end) != b':' {
-            return;
-        }
-        next = field.end + 1;
-    }
-    let [_, port, _, user] = fields.map(|field| line.get(field));
-    let is_user =
-        user == b"*" || user[0].is_ascii_alphabetic() && !user.iter().all(u8::is_ascii_hexdigit);
-    if is_user && (port == b"*" || port.iter().all(u8::is_ascii_digit)) {
-        let end = if start == line.start { line.end() } else { extent::word(line, next, None) };
-        reader.judge(PASSWORD, next..end);
-    }
-}
-
-/// The strings of a call to a method that logs in.
-#[derive(Clone)]
-struct RemoteCall;
-
-fn remote_call(reader: &mut Reader<'_>, line: Line<'_>, method: Range<usize>) {
-    if !reader.is_following::<RemoteCall>(line) && RemoteCall.read(reader, line.from(method.end)) {
-        reader.follow(RemoteCall, line);
-    }
-}
-
-impl Form for RemoteCall {
-    fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
-        const START: &[u8] = b"<string>";
-        let end = line.find(line.start, b"</methodCall>");
-        let (line, mut at) = (line.up_to(end.unwrap_or(line.end())), line.start);
-        while let Some(tag) = line.find(at, START) {
-            at = line.run(tag + START.len(), |byte| byte != b'<');
-            reader.judge(Name::of(Kind::Inner), tag + START.len()..at);
-        }
-        end.is_none() && line.bytes().trim_ascii_end().ends_with(b">")
     }
 }

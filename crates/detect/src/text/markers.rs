@@ -7,8 +7,8 @@ use memchr::memmem::Finder;
 
 use super::bytes::run_end;
 
-/// Longer than a detector's id with a hash.
-const MARKER_BYTES: usize = 128;
+/// No mask is longer: its detector's id, and a pseudonym.
+pub const LONGEST_MASK: usize = 128;
 
 /// What stands in the place of something that was left out. A scan passes over it.
 pub const OMITTED: &str = "[OMITTED]";
@@ -37,13 +37,13 @@ pub(crate) fn find(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     )
 }
 
-/// The length of the marker that `text` starts with.
-pub(crate) fn length(text: &[u8]) -> Option<usize> {
+/// The length of the mask or the `[OMITTED]` that `text` starts with.
+pub fn length(text: &[u8]) -> Option<usize> {
     const OPENING: &[u8] = MASK_OPENING.as_bytes();
     if text.starts_with(OMITTED.as_bytes()) {
         return Some(OMITTED.len());
     }
-    let text = &text[..text.len().min(MARKER_BYTES)];
+    let text = &text[..text.len().min(LONGEST_MASK)];
     text.starts_with(OPENING).then_some(())?;
     let id = run_end(text, OPENING.len(), |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
     let suffix = if text.get(id) == Some(&b':') {

@@ -1,6 +1,7 @@
 //! Bytes, lines, quotes and escapes. Nothing here knows what a secret is.
 
 pub(crate) mod alphabet;
+pub(crate) mod arguments;
 pub(crate) mod bytes;
 pub(crate) mod cursor;
 pub(crate) mod escapes;

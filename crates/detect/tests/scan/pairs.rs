@@ -244,6 +244,7 @@ fn what_stays() {
         "OPENAI_API_KEY=sk-...",
         "listening on redis://cache:6379",
         "password = self.password",
+        "{ auth: [Function: beforeRedirectAuth], password: [Getter/Setter] }",
         "connect(user=user, password=password)",
         "client = Client(api_key=api_key, token=args.token)",
         "api_key = os.environ[\"OPENAI_API_KEY\"]",

@@ -113,18 +113,19 @@ pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Finding> {
 /// The name after the title at `title`.
 pub(in crate::shapes) fn after_title(text: &[u8], title: Range<usize>) -> Option<Finding> {
     let name = next_name(text, title.end)?;
-    let (letters, is_title) = (
-        &text[name.clone()],
-        text[title.start].is_ascii_uppercase() && text[title.start + 1].is_ascii_lowercase(),
-    );
+    let letters = &text[name.clone()];
+    let is_title = matches!(text[title.start..], [b'A'..=b'Z', b'a'..=b'z', ..]);
     let is_known = GIVEN_NAMES.has(letters) || SURNAMES.has(letters);
-    // A file's or a function's "name is" anything.
-    let is_name = if text[title.end - 2] == b's' && !is_title {
-        GIVEN_NAMES.has(letters) && !VOCABULARY.has(letters)
-    } else {
-        is_title && (is_known || !VOCABULARY.has_all(letters))
-    };
+    let is_name = is_title && (is_known || !VOCABULARY.has_all(letters));
     is_name.then(|| person(title.end..whole_name(text, name.end)))
+}
+
+/// The name after the words "name is" at `lead`. A file or a function has a name too, so only a
+/// listed given name counts.
+pub(in crate::shapes) fn after_introduction(text: &[u8], lead: Range<usize>) -> Option<Finding> {
+    let name = next_name(text, lead.end)?;
+    let is_name = GIVEN_NAMES.has(&text[name.clone()]) && !VOCABULARY.has(&text[name.clone()]);
+    is_name.then(|| person(lead.end..whole_name(text, name.end)))
 }
 
 /// The name in `Ada Fenn <ada@example.org>`, given where the address starts.

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 4;
 /// Bounds the work for one word.
 const LONGEST_WORD: usize = 24;
 
-/// The address around `kind`, one of [`STREET_KINDS`].
+/// The address around `kind`, one of `STREET_KINDS`.
 pub(in crate::shapes) fn around(text: &[u8], kind: Range<usize>) -> Option<Range<usize>> {
     let word = &text[kind.clone()];
     let word = word.strip_suffix(b",").unwrap_or(word).trim_ascii_end();

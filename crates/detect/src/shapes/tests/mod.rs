@@ -22,16 +22,7 @@ fn marked(text: &str) -> (String, Vec<&'static str>) {
         DetectorId::AUTHORIZATION..=DetectorId::PERSONAL_FIELD,
     ];
     findings.retain(|found| !by_syntax.iter().any(|ids| ids.contains(&found.detector)));
-    findings.sort_by_key(|found| {
-        (found.start, found.detector.listed_group().is_some(), found.detector)
-    });
-    findings.dedup_by(|next, kept| {
-        let overlaps = next.start < kept.end;
-        if overlaps {
-            kept.end = kept.end.max(next.end);
-        }
-        overlaps
-    });
+    crate::resolve(&mut findings, |_| ());
     let mut shown = text.to_owned();
     for found in findings.iter().rev() {
         shown.insert(found.end, '»');

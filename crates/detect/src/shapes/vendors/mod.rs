@@ -132,7 +132,7 @@ impl Mark {
 pub(super) fn detectors() -> impl Iterator<Item = Detector> {
     FIELDS.iter().copied().flatten().map(|format| {
         let about = match format.kind {
-            Kind::Token | Kind::Weak => "a token with a known mark",
+            Kind::Token | Kind::Weak => "a token with a known prefix or infix",
             Kind::Url => "the secret part of a URL",
             Kind::Named => "a key after its vendor's name",
         };
