@@ -150,3 +150,17 @@ proptest! {
         prop_assert_eq!(Link::new("").cleaned(member), json!({"password": "[REDACTED:secret]"}));
     }
 }
+
+#[test]
+fn no_mask_takes_the_punctuation_of_json() {
+    for document in [
+        json!({"columns": ["password"], "rows": [[0]]}),
+        json!({"auth": {"": "Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3"}}),
+        json!({"h": {":Bearer ": "Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3"}}),
+        json!({"": "token=:Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3?", "r": "Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3"}),
+    ] {
+        let cleaned = parsed(&on_stderr([&*format!("got {document}\n")]));
+        assert_ne!(cleaned, document);
+        assert_gone("Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3", cleaned);
+    }
+}

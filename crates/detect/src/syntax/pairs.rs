@@ -17,9 +17,13 @@ use crate::registry::DetectorId;
 use crate::text::cursor::Line;
 use crate::text::markers::MASK_OPENING;
 use crate::text::quote::{Literal, is_quote};
+use crate::text::texture::Texture;
 
 /// The most words by which a name goes on past a space, each way.
 const MORE_WORDS: usize = 2;
+
+/// Longer than the `line1` of `address line1`.
+const VALUE_BYTES: usize = 6;
 
 /// Reads from the name that holds `line[at]`, and returns where the next name may start.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
@@ -94,12 +98,18 @@ fn assigned(reader: &Reader<'_>, line: Line<'_>, word: &Range<usize>) -> Option<
             reader.names.judge(line.get(word.clone())).member(reader.names.judge(line.get(inner)));
         return Some((Key { range: word.clone(), name }, link));
     }
+    // An option's name is one word, and the next is its value.
+    let more_words = if line[word.start] == b'-' { 0 } else { MORE_WORDS };
     let mut end = word.end;
-    for _ in 0..MORE_WORDS {
+    for _ in 0..more_words {
         let [b' ', b'a'..=b'z' | b'A'..=b'Z' | b'1'..=b'9', ..] = line.after(end) else { break };
-        end = key::accented_end(line.up_to(end + REACH), end + 1, |byte| {
-            byte.is_ascii_alphanumeric()
-        });
+        let start = end + 1;
+        end =
+            key::accented_end(line.up_to(end + REACH), start, |byte| byte.is_ascii_alphanumeric());
+        // A word as long as a password, with digits or in no language, is a value.
+        if end - start >= VALUE_BYTES && Texture::of(line.get(start..end)).is_mixed() {
+            break;
+        }
         let spoken = match (line.before(end), line.after(end)) {
             (_, [b' ', b'"' | b'\'', ..] | [b' ', b'b', b'\'', ..]) => {
                 Some(Link::quoted(Binding::Whole, end + 1))

@@ -26,6 +26,8 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
     let last = out[first..].iter().map(|found| found.end).max().unwrap_or(0);
     let strings = strings.map(|literal| literal.contents).take_while(|string| string.start <= last);
     let strings: SmallVec<[_; 8]> = strings.collect();
+    let after_string =
+        |string: &Range<usize>| line.run(string.end, |byte| b"\",:{}[] ".contains(&byte));
     let mut index = first;
     while let Some(&found) = out.get(index) {
         let next = strings.partition_point(|string| string.end <= found.start);
@@ -36,8 +38,17 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
                 out[index] =
                     found.at(whole_escapes(line, found.start..found.end.min(string.end), string));
                 // What is left may start in a number, or in the next string.
-                let rest = line.run(string.end, |byte| b"\",:{}[] ".contains(&byte));
+                out.extend(found.within(&(after_string(string)..line.end())));
+            }
+            // It starts in the punctuation after a string, which has to stay.
+            None if !found.is_whole()
+                && let Some(rest) =
+                    next.checked_sub(1).map(|last| after_string(&strings[last]))
+                && rest > found.start =>
+            {
+                out.swap_remove(index);
                 out.extend(found.within(&(rest..line.end())));
+                continue;
             }
             None => out[index] = as_string(line, list, found).unwrap_or(found),
         }
@@ -70,7 +81,7 @@ fn as_string(line: Line<'_>, list: Option<usize>, found: Finding) -> Option<Find
         let start =
             line.from(found.start.saturating_sub(NUMBER_BYTES)).run_back(found.start, is_numeric);
         let end = line.up_to(found.end + NUMBER_BYTES).run(start, is_numeric);
-        let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', b'.', ..])
+        let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
             && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
         (is_number && end >= found.end).then_some(start..end)?
     };

@@ -146,6 +146,8 @@ fn command_lines() {
         "serve --password «tulip» --port 5",
         "serve --api-key=«$R» --verbose",
         "serve --token '«$R»'",
+        "serve --token «$R» password=«a» --password «gannet» token=«$R»",
+        "sent token «$R» password=«a»",
         "['serve', '--password', '«tulip»']",
         "curl -s -u ada:«tulip» https://example.org",
         "curl --user '«$R»:' https://example.org",
