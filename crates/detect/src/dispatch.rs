@@ -360,7 +360,7 @@ impl Anchors for Dispatch<'_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn long_word(&mut self, word: Range<usize>) {
         let word = self.base + word.start..self.base + word.end;
         if let Some(mix) = shapes::telling_word(&self.reader.text[word.clone()]) {
@@ -368,7 +368,7 @@ impl Anchors for Dispatch<'_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn number(&mut self, number: Range<usize>) {
         let number = self.base + number.start..self.base + number.end;
         if shapes::is_telling_number(self.reader.text, number.clone()) {

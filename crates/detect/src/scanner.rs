@@ -9,7 +9,7 @@ use crate::dispatch::{Rules, find_at_edges};
 use crate::finding::Finding;
 use crate::judge::name::Name;
 use crate::judge::names::Names;
-use crate::judge::placeholder::is_id;
+use crate::judge::placeholder::{is_id, is_ordinary};
 use crate::judge::record::Record;
 use crate::judge::table;
 use crate::known::values::KnownValues;
@@ -22,6 +22,7 @@ use crate::syntax::commands::Command;
 use crate::syntax::reader::Lines;
 use crate::text::cursor::Budget;
 use crate::text::markers;
+use crate::text::texture::Texture;
 use crate::tidy::{self, harmless};
 
 /// No shape is shorter, and a shorter number is never learned.
@@ -119,6 +120,11 @@ impl Scanner {
             return Name::PLAIN;
         }
         self.rules.names.judge(key)
+    }
+
+    /// Whether `text` is only words of the vocabulary, and so holds nothing that output has taught.
+    pub fn is_ordinary(&self, text: &[u8]) -> bool {
+        is_ordinary(text) && !Texture::of(text).is_mixed()
     }
 
     /// Has `record` take note of a member with a string or a number, or of a string in its list.

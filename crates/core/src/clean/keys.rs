@@ -21,9 +21,15 @@ impl Cleaner<'_> {
         let memo = &self.workspace.memo;
         let hash = memo.hash(key, self.masker.engine.stamp);
         match hash.and_then(|hash| memo.get(hash)) {
-            Some(facts) if facts.clear_of == Some(self.known_version) => *facts,
+            Some(facts) if facts.clear_of == Some(self.known_version(facts)) => *facts,
             facts => self.examine(key, hash, facts.copied()),
         }
+    }
+
+    /// The version of the known values that a key with these facts could hold.
+    #[inline(always)]
+    fn known_version(&self, facts: &Facts) -> u32 {
+        self.known_versions[usize::from(facts.is_ordinary)]
     }
 
     /// What a string would mean as a key.
@@ -42,6 +48,7 @@ impl Cleaner<'_> {
                 name,
                 is_harmless,
                 is_neutral: is_harmless && name.is_neutral(),
+                is_ordinary: self.masker.engine.policy.scanner().is_ordinary(&text),
                 clear_of: None,
             }
         });
@@ -49,7 +56,7 @@ impl Cleaner<'_> {
         findings.clear();
         Search { known: &self.known.with(self.seen), copies: None }.find_known(&text, findings);
         let is_clear = findings.is_empty();
-        facts.clear_of = is_clear.then_some(self.known_version);
+        facts.clear_of = is_clear.then_some(self.known_version(&facts));
         if let Some(hash) = hash {
             self.workspace.memo.set(hash, facts);
         }

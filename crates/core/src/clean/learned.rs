@@ -41,13 +41,14 @@ impl<'a> Sets<'a> {
         }
     }
 
-    /// A number that changes whenever they hold another value.
+    /// Numbers that change whenever these sets hold another value: with `seen`, and without.
     #[inline]
-    pub(super) fn version(&self) -> u32 {
-        let mix = |mixed: u64, set: &&KnownValues| {
+    pub(super) fn versions(&self, seen: &KnownValues) -> [u32; 2] {
+        let mix = |mixed: u64, set: &KnownValues| {
             (mixed ^ set.version()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        (self.iter().fold(0, mix) >> 32) as u32
+        let without = self.iter().copied().fold(0, mix);
+        [mix(without, seen), without].map(|mixed| (mixed >> 32) as u32)
     }
 
     /// These sets, and `seen` too.

@@ -19,6 +19,8 @@ pub(super) struct Facts {
     pub(super) is_harmless: bool,
     /// Whether it is harmless, and its name [neutral](Name::is_neutral).
     pub(super) is_neutral: bool,
+    /// Whether it is too ordinary to be learned from output.
+    pub(super) is_ordinary: bool,
     /// The version of the known values of which it is sure to hold none, if there is one.
     pub(super) clear_of: Option<u32>,
 }

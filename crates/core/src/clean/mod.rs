@@ -79,8 +79,8 @@ pub(crate) struct Cleaner<'a> {
     known: Sets<'a>,
     /// What earlier output has taught, and this frame adds to.
     seen: &'a mut KnownValues,
-    /// That of `known` with `seen`.
-    known_version: u32,
+    /// That of `known` with `seen`, and without.
+    known_versions: [u32; 2],
     copies: Option<Copies<'a>>,
     /// Whether the workspace's batch is that of the document at hand.
     is_batched: bool,
@@ -111,7 +111,7 @@ impl<'a> Cleaner<'a> {
         let (known, copies, seen) = learned.lend(engine, channel);
         Self {
             masker: Masker::new(engine, channel),
-            known_version: known.with(seen).version(),
+            known_versions: known.versions(seen),
             is_batched: false,
             unfinished: None,
             known,
@@ -251,7 +251,7 @@ impl<'a> Cleaner<'a> {
             let version = self.seen.version();
             self.masker.select(text, findings, self.seen, false);
             if self.seen.version() != version {
-                self.known_version = self.known.with(self.seen).version();
+                self.known_versions = self.known.versions(self.seen);
                 if self.is_batched {
                     batch.catch_up(self.seen);
                 }
@@ -289,7 +289,10 @@ impl<'a> Cleaner<'a> {
 /// Adds a number, or a string with escapes, if the batch takes it.
 #[inline(never)]
 fn push_decoded(batch: &mut Batch, value: Value<'_>, longest: usize) {
-    if value.span().len() <= longest {
+    // Most strings with escapes are several lines, and would be decoded in vain.
+    let has_newline =
+        || memchr::memchr_iter(b'\\', value.raw()).any(|at| value.raw()[at + 1] == b'n');
+    if value.span().len() <= longest && !has_newline() {
         let text = value.text().unwrap_or(value.raw().into());
         if Batch::takes(&text) {
             batch.push(value.index(), &text);

@@ -5,14 +5,12 @@
 pub(super) struct KeyFilter([u64; 2]);
 
 impl KeyFilter {
-    /// Adds the key that is the first `length` bytes of `text`.
+    /// Adds the key that is the first `length` bytes of `text`, with its closing quote.
     #[inline(always)]
     pub(super) fn may_have_had(&mut self, text: &[u8], length: usize) -> bool {
-        let head = match text.first_chunk() {
-            Some(bytes) => u64::from_le_bytes(*bytes),
-            None => text.iter().rev().fold(0, |head, &byte| (head << 8) | u64::from(byte)),
-        };
-        let head = head & (u64::MAX >> (64 - 8 * length.min(8)));
+        let Some(bytes) = text.first_chunk() else { return true };
+        let head = u64::from_le_bytes(*bytes);
+        let head = head << (8 * 8_usize.saturating_sub(length));
         let hash = (head ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let bits = [1 << (hash >> 58), 1 << ((hash >> 52) & 63)];
         let before = self.0;

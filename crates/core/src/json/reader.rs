@@ -94,7 +94,10 @@ impl<S: Simd> Reader<'_, S> {
             return None;
         }
         let (end, escaped) = string::skip(self.simd, self.text, at + 1, &mut self.lax)?;
-        let colon = if self.text.get(end) == Some(&b':') { end } else { self.space(end) };
+        if let Some([b':', b'!'..=0xff]) = self.text.get(end..end + 2) {
+            return Some((escaped, end, end + 1));
+        }
+        let colon = self.space(end);
         (self.text.get(colon) == Some(&b':')).then(|| (escaped, end, self.space(colon + 1)))
     }
 
@@ -143,6 +146,16 @@ impl<S: Simd> Reader<'_, S> {
     #[inline(always)]
     fn digits(&self, start: usize) -> Option<usize> {
         let mut at = start;
+        // Eight bytes are tested at once, since the lengths of numbers can't be predicted.
+        while let Some(bytes) = self.text.get(at..).and_then(<[u8]>::first_chunk) {
+            let values = u64::from_le_bytes(*bytes) ^ u64::from_ne_bytes([b'0'; 8]);
+            let above_nine = values | values.wrapping_add(u64::from_ne_bytes([6; 8]));
+            let count = (above_nine & u64::from_ne_bytes([0xf0; 8])).trailing_zeros() as usize / 8;
+            at += count;
+            if count < bytes.len() {
+                return (at > start).then_some(at);
+            }
+        }
         while self.text.get(at).is_some_and(u8::is_ascii_digit) {
             at += 1;
         }

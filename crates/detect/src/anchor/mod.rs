@@ -31,7 +31,7 @@ pub(crate) trait Anchors {
     /// A whole run of [`LONG_WORD`] or more word bytes.
     fn long_word(&mut self, word: Range<usize>);
     /// A whole run of numeric bytes, from its first digit to its last, of [`LONG_NUMBER`] or more.
-    /// One that is only a piece of a digest may be left out.
+    /// One that is only a date or a piece of a digest may be left out.
     fn number(&mut self, number: Range<usize>);
     /// A whole run of hex digits, colons and dots, with three colons close together or with `::`
     /// near a digit.
@@ -100,7 +100,7 @@ impl<A: Anchors> Pass<'_, A> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn number(&mut self, numeric: u64, base: usize, bit: usize) {
         let start = match (!numeric & ((1 << bit) - 1)).checked_ilog2() {
             Some(before) => base + before as usize + 1,

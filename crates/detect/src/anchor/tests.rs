@@ -83,6 +83,10 @@ fn is_in_digest(text: &[u8], number: &Range<usize>) -> bool {
         && text[number.clone()].iter().all(|byte| b"0123456789-".contains(byte))
 }
 
+fn is_date(text: &[u8], number: &Range<usize>) -> bool {
+    !places(&text[number.clone()], r"^\d{4}-\d\d-\d\d(\D?\d\d)?$").is_empty()
+}
+
 fn has_literal(text: &[u8], at: usize) -> bool {
     LITERALS.iter().any(|literal| {
         let start = at.checked_sub(usize::from(literal.starts_with('-')));
@@ -128,6 +132,7 @@ fn it_finds_what_trying_every_position_finds() {
     for level in [Level::new(), Level::baseline()].repeat(1500) {
         let mut text = Vec::new();
         for _ in 0..rng.usize(..8) {
+            text.extend(rng.choice([&b""[..], b"", b"2026-01-02", b" 10:"]).unwrap());
             let alphabet = alphabets[rng.usize(..alphabets.len())];
             text.extend((0..rng.usize(..30)).map(|_| alphabet[rng.usize(..alphabet.len())]));
         }
@@ -138,7 +143,9 @@ fn it_finds_what_trying_every_position_finds() {
         // next byte is in the next window.
         seen.colons.retain(|run| expected.colons.contains(run));
         seen.second_capitals.retain(|at| expected.second_capitals.contains(at) || at % 16 != 15);
-        expected.numbers.retain(|run| seen.numbers.contains(run) || !is_in_digest(&text, run));
+        expected.numbers.retain(|run| {
+            seen.numbers.contains(run) || !is_in_digest(&text, run) && !is_date(&text, run)
+        });
         assert_eq!(seen, expected, "{}", text.escape_ascii());
     }
 }

@@ -138,7 +138,18 @@ fn number_ends(classes: &Classes, has_lead: bool) -> u64 {
     let Classes { letter, digit, hex, numeric, .. } = *classes;
     let from_digit = runs_from(numeric, digit | (numeric & u64::from(has_lead)));
     let in_digest = runs_from(hex & !letter, digit & ((hex & letter) << 1));
-    run_ends(from_digit, LONG_NUMBER) & digit & !in_digest
+    run_ends(from_digit, LONG_NUMBER) & digit & !in_digest & !in_time_stamp(classes, from_digit)
+}
+
+/// The digits of each `2026-01-02` that starts a number, and of the hour after it.
+#[inline(always)]
+fn in_time_stamp(classes: &Classes, from_digit: u64) -> u64 {
+    let Classes { letter, digit, hex, colon, .. } = *classes;
+    let (pair, hyphen) = (digit & (digit >> 1), hex & !letter & !digit);
+    let year = pair & (pair >> 2) & !(from_digit << 1);
+    let date = year & (hyphen >> 4) & (pair >> 5) & (hyphen >> 7) & (pair >> 8);
+    let hour = (date << 11) & pair & (colon >> 2);
+    (date << 6) | (date << 8) | (date << 9) | hour | (hour << 1)
 }
 
 /// The colons that may be those of an address.
