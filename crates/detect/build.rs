@@ -1,7 +1,7 @@
 //! Turns the long word lists into sets that are searched where they lie, so start-up parses nothing.
 
-#[path = "src/lexicon/table.rs"]
-mod table;
+#[path = "src/lexicon/hash_set.rs"]
+mod hash_set;
 
 use std::error::Error;
 use std::path::Path;
@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let words = fs::read_to_string(source)?;
         let mut slots = vec![[0; 4]; SLOTS_PER_WORD * words.lines().count()];
         for word in words.lines() {
-            let (at, entry) = table::place(&slots, word.as_bytes());
+            let (at, entry) = hash_set::place(&slots, word.as_bytes());
             slots[at] = entry;
         }
         fs::write(Path::new(&env::var("OUT_DIR")?).join(list), slots.as_flattened())?;

@@ -21,7 +21,7 @@ fn is_json(text: &[u8]) -> bool {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(input) = plant(input) else { return };
-    let (mut connection, mut outlet) = (Connection::new(Position::Between), Outlet::default());
+    let (mut connection, mut outlet) = (Connection::new(Position::Intercepting), Outlet::default());
     let mut now = Instant::now();
     for (kind, body) in input.split(|byte| *byte == b'\n').filter_map(<[u8]>::split_first) {
         let (head, tail): (&str, &str) = match kind {

@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|noise: &[u8]| {
         SCANNER.name(noise),
         noise,
         ValueKind::String,
-        &Search { known: &[&known], copies: None },
+        &Search { known: &[&known], payloads: None },
         &mut Vec::new(),
     );
     SCANNER.scan(&text, &[&known], &mut findings);

@@ -14,7 +14,7 @@ pub struct Channels<'a> {
 
 impl<'a> Channels<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, connection: Connection::new(Position::Between), now: Instant::now() }
+        Self { engine, connection: Connection::new(Position::Intercepting), now: Instant::now() }
     }
 
     /// Writes each of `chunks` to stderr, with a `pause` after it.

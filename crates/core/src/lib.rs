@@ -9,7 +9,7 @@
 //! use mcp_hush_core::{Connection, Engine, Outlet, Policy, Position, Verdict};
 //!
 //! let engine = Engine::new(Policy::default());
-//! let (mut connection, mut outlet) = (Connection::new(Position::Between), Outlet::default());
+//! let (mut connection, mut outlet) = (Connection::new(Position::Intercepting), Outlet::default());
 //! let frame = br#"{"jsonrpc":"2.0","method":"notifications/message",
 //!                  "params":{"level":"info","data":"mail to ada@example.org"}}"#;
 //! let verdict = connection.server_frame(&engine, &mut outlet, frame, Instant::now());
@@ -31,7 +31,9 @@ mod scratch;
 mod text;
 mod verdict;
 
-pub use connection::{Connection, Credentials, Outlet, Overheard, Position, Preview, Receipt};
+pub use connection::{
+    ClientVerdict, Connection, Credentials, Outlet, Position, Preview, SharedRequest,
+};
 pub use engine::Engine;
 pub use event::{Change, Channel, CleanedLog, Event, Reason};
 pub use filter::TextFilter;

@@ -74,11 +74,11 @@ fn in_line(
                 && !line[open.end..at].iter().any(|byte| b"\"'\\,:=[]{}\x1b".contains(byte))
         };
         // A letter or a digit that is glued to an unknown word is a part of it.
-        let is_scrap = end - at < 3
+        let is_fragment = end - at < 3
             && open
                 .as_ref()
                 .is_some_and(|open| is_joined(open) && !line[open.end..at].contains(&b' '));
-        if is_scrap || !is_known && !str::from_utf8(&line[at..end]).is_ok_and(is_allowed) {
+        if is_fragment || !is_known && !str::from_utf8(&line[at..end]).is_ok_and(is_allowed) {
             let start = open.take_if(|open| is_joined(open)).map_or(at, |open| open.start);
             out.extend(
                 open.replace(start..end).map(|words| Finding::shape(words, DetectorId::WORD)),

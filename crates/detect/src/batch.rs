@@ -23,7 +23,7 @@ pub struct Batch {
     /// A place in each text that holds a value which was learned after the scan.
     outdated: Vec<usize>,
     /// For each key, whether it has a text that is in none of those three lists.
-    is_quiet: Vec<bool>,
+    has_no_findings: Vec<bool>,
 }
 
 /// What a [`Batch`] has found in one of its texts.
@@ -44,8 +44,8 @@ impl Batch {
         self.findings.clear();
         self.left_open.clear();
         self.outdated.clear();
-        self.is_quiet.clear();
-        self.is_quiet.resize(keys, false);
+        self.has_no_findings.clear();
+        self.has_no_findings.resize(keys, false);
     }
 
     /// Whether `text` is fit for a batch.
@@ -66,20 +66,20 @@ impl Batch {
     /// Notes a value in which nothing could be found.
     #[inline]
     pub fn pass_over(&mut self, key: usize) {
-        self.is_quiet[key] = true;
+        self.has_no_findings[key] = true;
     }
 
     /// Whether it has a text with this key, and the scan has found nothing there.
     #[inline]
-    pub fn is_quiet(&self, key: usize) -> bool {
-        self.is_quiet.get(key) == Some(&true)
+    pub fn has_no_findings(&self, key: usize) -> bool {
+        self.has_no_findings.get(key) == Some(&true)
     }
 
     /// What the scan has found in a text. Nothing if it doesn't have the text, or that has to be
     /// scanned again.
     #[inline]
     pub fn scanned(&self, key: usize) -> Option<Scanned<'_>> {
-        if self.is_quiet(key) { Some(Scanned::default()) } else { self.look_up(key) }
+        if self.has_no_findings(key) { Some(Scanned::default()) } else { self.look_up(key) }
     }
 
     fn look_up(&self, key: usize) -> Option<Scanned<'_>> {
@@ -115,7 +115,7 @@ impl Batch {
         let starts = self.findings.iter().map(|found| &found.start);
         for &at in starts.chain(self.left_open.iter().map(|form| &form.at)).chain(&self.outdated) {
             let index = self.texts.partition_point(|text| text.1 <= at) - 1;
-            self.is_quiet[self.texts[index].0] = false;
+            self.has_no_findings[self.texts[index].0] = false;
         }
     }
 }

@@ -363,7 +363,7 @@ impl Anchors for Dispatch<'_, '_> {
     #[inline(never)]
     fn long_word(&mut self, word: Range<usize>) {
         let word = self.base + word.start..self.base + word.end;
-        if let Some(mix) = shapes::telling_word(&self.reader.text[word.clone()]) {
+        if let Some(mix) = shapes::candidate_word(&self.reader.text[word.clone()]) {
             self.read_long_word(word, mix);
         }
     }
@@ -371,7 +371,7 @@ impl Anchors for Dispatch<'_, '_> {
     #[inline(never)]
     fn number(&mut self, number: Range<usize>) {
         let number = self.base + number.start..self.base + number.end;
-        if shapes::is_telling_number(self.reader.text, number.clone()) {
+        if shapes::is_candidate_number(self.reader.text, number.clone()) {
             self.read_number(number);
         }
     }

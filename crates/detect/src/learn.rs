@@ -103,18 +103,18 @@ impl Scanner {
     }
 
     /// Learns the values that are about to be masked in `text`, and appends each later place of one.
-    /// `findings` are in order. With `is_behind`, `seen` has grown since the text was scanned.
+    /// `findings` are in order. With `needs_rescan`, `seen` has grown since the text was scanned.
     pub fn learn_output(
         &self,
         seen: &mut KnownValues,
         text: &[u8],
-        is_behind: bool,
+        needs_rescan: bool,
         findings: &mut Vec<Finding>,
     ) {
         let (count, version, mut searched) = (findings.len(), seen.version(), 0);
         let mut search_to = |end: usize, seen: &KnownValues, findings: &mut Vec<Finding>| {
             let first = findings.len();
-            if is_behind || seen.version() != version {
+            if needs_rescan || seen.version() != version {
                 seen.find(&text[searched..end], findings);
             }
             Finding::shift(&mut findings[first..], searched);

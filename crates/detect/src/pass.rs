@@ -6,9 +6,9 @@ use crate::custom::CustomRules;
 use crate::dispatch::{Dispatch, Rules};
 use crate::finding::{Basis, Finding};
 use crate::registry::DetectorId;
-use crate::search::{Copies, Search};
+use crate::search::{PayloadRules, Search};
 use crate::syntax::commands::Command;
-use crate::syntax::reader::{Lines, Mark, Reader, Suspended};
+use crate::syntax::reader::{Lines, Offset, Reader, Suspended};
 use crate::syntax::{folded, private_key};
 use crate::text::bytes::{line_start, next_line};
 use crate::text::cursor::Budget;
@@ -32,7 +32,7 @@ pub struct Context {
     /// A command whose arguments are the items of a list.
     pub(crate) command: Option<Command>,
     /// Where an echo starts that may go on, and how many more bytes it is known to have.
-    echo: Option<(Mark, usize)>,
+    echo: Option<(Offset, usize)>,
 }
 
 impl Context {
@@ -112,17 +112,19 @@ impl Pass<'_> {
         out: &mut Vec<Finding>,
     ) -> Option<usize> {
         let (Part { text, start, .. }, first) = (part, out.len());
-        let large = self.search.copies.map(|copies| copies.large);
+        let large = self.search.payloads.map(|payloads| payloads.large);
         let mut reader = Reader::new(text, &self.rules.names, large, self.budget, out);
         reader.lines = self.lines;
         reader.resume(&mut context.suspended, start);
         let escaped = if has_escapes { self.escaped(&reader, start) } else { Vec::new() };
         self.run_rules(&mut reader, start, &escaped, first);
         self.find_values(text, start, reader.out);
-        let copies =
-            self.search.copies.filter(|copies| !copies.echoes.is_empty() || context.echo.is_some());
-        let echo = copies
-            .and_then(|copies| self.find_echoes(copies, &mut context.echo, &mut reader, start));
+        let payloads = self
+            .search
+            .payloads
+            .filter(|payloads| !payloads.echoes.is_empty() || context.echo.is_some());
+        let echo = payloads
+            .and_then(|payloads| self.find_echoes(payloads, &mut context.echo, &mut reader, start));
         reader.pause(!part.may_wait);
         if !reader.views.is_empty() || !escaped.is_empty() {
             self.read_views(&mut reader, escaped);
@@ -269,15 +271,15 @@ impl Pass<'_> {
     #[inline(never)]
     fn find_echoes(
         self,
-        copies: Copies<'_>,
-        open: &mut Option<(Mark, usize)>,
+        payloads: PayloadRules<'_>,
+        open: &mut Option<(Offset, usize)>,
         reader: &mut Reader<'_>,
         mut start: usize,
     ) -> Option<usize> {
         let text = reader.text;
         if self.lines == Lines::Separate {
             self.in_each_text(text, reader.out, |text, out| {
-                _ = copies.echoes.find(text, 0, copies.large, out)
+                _ = payloads.echoes.find(text, 0, payloads.large, out)
             });
             return None;
         }
@@ -294,8 +296,8 @@ impl Pass<'_> {
             }
             None => {}
         }
-        let unfinished = copies.echoes.find(text, start, copies.large, reader.out)?;
-        *open = Some((reader.mark(unfinished.start), unfinished.rest));
+        let unfinished = payloads.echoes.find(text, start, payloads.large, reader.out)?;
+        *open = Some((reader.offset(unfinished.start), unfinished.rest));
         Some(unfinished.start)
     }
 }

@@ -11,7 +11,7 @@ use crate::judge::name::Name;
 use crate::judge::names::Names;
 use crate::judge::placeholder::{is_id, is_ordinary};
 use crate::judge::record::Record;
-use crate::judge::table;
+use crate::judge::secret;
 use crate::known::values::KnownValues;
 use crate::pass::{Context, Part, Pass};
 use crate::registry::{DETECTORS, Detector};
@@ -141,10 +141,10 @@ impl Scanner {
     ) -> Option<Finding> {
         name.numbers_from()?;
         let add = |(count, largest): (usize, u64), item| {
-            Some((count + 1, largest.max(table::number(item)?)))
+            Some((count + 1, largest.max(secret::number(item)?)))
         };
         let (count, largest) = items.into_iter().try_fold((0, 0), add)?;
-        table::numbers(name, count, largest, 0..list.len())
+        secret::numbers(name, count, largest, 0..list.len())
     }
 
     /// Scans a text of any number of lines, which may be cut off at its end. The findings are in
@@ -155,7 +155,7 @@ impl Scanner {
             Name::PLAIN,
             text,
             ValueKind::String,
-            &Search { known, copies: None },
+            &Search { known, payloads: None },
             &mut found,
         );
         resolve(&mut found, |found| !found.is_credential());
@@ -214,11 +214,13 @@ impl Scanner {
         }
         if out.len() > first {
             // The name speaks for the start of its value, not for the rest of a sentence there.
-            Finding::retain(out, first, |found| found.start > 0 || !harmless::spares(name, found));
+            Finding::retain(out, first, |found| {
+                found.start > 0 || !harmless::makes_harmless(name, found)
+            });
         }
         if name.is_sensitive() {
             let first = out.len();
-            table::judge(name, text, 0..text.len(), out);
+            secret::judge(name, text, 0..text.len(), out);
             if out.len() > first {
                 tidy::pass_over_markers(text, 0, out, first);
             }

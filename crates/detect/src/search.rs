@@ -10,9 +10,9 @@ use crate::known::values::KnownValues;
 pub struct Search<'a> {
     /// Values that have been learned.
     pub known: &'a [&'a KnownValues],
-    /// Copies of requests and results, which are reported as
+    /// Payloads, or copies of requests and results, which are reported as
     /// [`DetectorId::PAYLOAD`](crate::DetectorId::PAYLOAD).
-    pub copies: Option<Copies<'a>>,
+    pub payloads: Option<PayloadRules<'a>>,
 }
 
 impl Search<'_> {
@@ -25,7 +25,7 @@ impl Search<'_> {
 
 /// How copies of requests and results are recognised.
 #[derive(Clone, Copy, Debug)]
-pub struct Copies<'a> {
+pub struct PayloadRules<'a> {
     /// The size from which a value under a name like `body`, or a repeated argument, is one.
     pub large: usize,
     /// The arguments of requests.

@@ -22,7 +22,7 @@ const LINE_BYTES: usize = 1 << 20;
 const KEPT_BYTES: usize = 4 << 10;
 
 /// The start of a known value that is shorter than this gives nothing away.
-const TELLING_BYTES: usize = 3;
+const SHORTEST_HELD: usize = 3;
 
 /// What the rest of a token might look like, in each letter case and with a URL's host after it.
 const CONTINUATIONS: [&[u8]; 2] = [
@@ -177,7 +177,7 @@ impl TextStream {
                         && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
                 found.is_credential() && is_sure && found.start < length && found.end > length
             });
-        let starts = (word..length.saturating_sub(TELLING_BYTES - 1))
+        let starts = (word..length.saturating_sub(SHORTEST_HELD - 1))
             .filter(|&at| at == word || !self.buffer[at - 1].is_ascii_alphanumeric());
         let known = starts
             .rev()

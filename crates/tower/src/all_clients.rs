@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use bytes::Bytes;
-use mcp_hush_core::{Connection, Engine, Overheard, Position};
+use mcp_hush_core::{Connection, Engine, Position, SharedRequest};
 use parking_lot::ReentrantMutex;
 
 /// A request's header that may hold a secret. It is a copy, so that it keeps no read buffer alive.
@@ -37,7 +37,7 @@ struct State {
 #[derive(Default)]
 struct Request {
     unread: Vec<Part>,
-    read: Vec<Overheard>,
+    read: Vec<SharedRequest>,
 }
 
 /// What a request can teach by.
@@ -51,11 +51,11 @@ impl Request {
     fn read(&mut self, engine: &Engine, connection: &mut Connection) {
         for part in self.unread.drain(..) {
             match part {
-                Part::Frame(frame) => self.read.push(connection.overhear(engine, &frame)),
+                Part::Frame(frame) => self.read.push(connection.learn_shared(engine, &frame)),
                 Part::Headers(headers) => self.read.extend(
                     headers
                         .iter()
-                        .map(|it| connection.overhear_header(engine, &it.name, &it.value)),
+                        .map(|it| connection.learn_shared_header(engine, &it.name, &it.value)),
                 ),
             }
         }
@@ -71,11 +71,11 @@ impl AllClients {
     ) -> T {
         let state = self.state.lock();
         let Ok(mut state) = state.try_borrow_mut() else {
-            return work(&mut Connection::new(Position::Blind));
+            return work(&mut Connection::new(Position::ServerSideOnly));
         };
         let State { connection, in_flight } = &mut *state;
         work(connection.get_or_insert_with(|| {
-            let mut connection = Connection::new(Position::Blind);
+            let mut connection = Connection::new(Position::ServerSideOnly);
             in_flight.values_mut().for_each(|request| request.read(engine, &mut connection));
             connection
         }))

@@ -161,7 +161,7 @@ impl Detection {
         encoding: Encoding,
         mut each: impl FnMut(&Hit<'_>) -> io::Result<()>,
     ) -> io::Result<bool> {
-        let search = Search { known: &[&self.known], copies: None };
+        let search = Search { known: &[&self.known], payloads: None };
         let (mut stream, mut chunk) = (TextStream::default(), Vec::with_capacity(CHUNK_BYTES));
         let (mut is_in_key, mut is_examined) = (false, true);
         loop {

@@ -12,7 +12,7 @@ impl Cleaner<'_> {
     /// Cleans a name, such as a logger's.
     #[inline]
     pub(crate) fn label<'v>(&mut self, label: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        if self.is_settled(label) { None } else { self.value(label, &place.trusted()) }
+        if self.is_known_clean(label) { None } else { self.value(label, &place.trusted()) }
     }
 
     /// What a key means, and whether it is sure to need no change.
@@ -54,7 +54,7 @@ impl Cleaner<'_> {
         });
         let findings = &mut self.workspace.findings;
         findings.clear();
-        Search { known: &self.known.with(self.seen), copies: None }.find_known(&text, findings);
+        Search { known: &self.known.with(self.seen), payloads: None }.find_known(&text, findings);
         let is_clear = findings.is_empty();
         facts.clear_of = is_clear.then_some(self.known_version(&facts));
         if let Some(hash) = hash {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use mcp_hush_detect::{Copies, Echoes, KnownValues, Name, Origin};
+use mcp_hush_detect::{Echoes, KnownValues, Name, Origin, PayloadRules};
 
 use super::naming::{self, Members};
 use crate::engine::Engine;
@@ -97,19 +97,19 @@ impl Default for Learned {
 impl Learned {
     /// What to look for on `channel`: known values, copies, and the set that output adds to.
     #[inline]
-    pub(crate) fn lend<'a>(
+    pub(crate) fn search_sets<'a>(
         &'a mut self,
         engine: &'a Engine,
         channel: Channel,
-    ) -> (Sets<'a>, Option<Copies<'a>>, &'a mut KnownValues) {
+    ) -> (Sets<'a>, Option<PayloadRules<'a>>, &'a mut KnownValues) {
         let mut sets = Sets::new(&engine.known);
         let shared = self.shared.as_ref().map(|shared| &shared.values);
         [&self.values, &self.previewed].into_iter().chain(shared).for_each(|set| sets.add(set));
         let omits = engine.policy.omit_payloads
             && matches!(channel, Channel::Log | Channel::Stray | Channel::Stderr);
-        let copies =
-            omits.then_some(Copies { large: engine.policy.echo_bytes, echoes: &self.echoes });
-        (sets, copies, &mut self.seen)
+        let payloads =
+            omits.then_some(PayloadRules { large: engine.policy.echo_bytes, echoes: &self.echoes });
+        (sets, payloads, &mut self.seen)
     }
 
     /// Whether a request has taught it a value.
@@ -128,23 +128,23 @@ impl Learned {
 
     /// Learns from the `params` of a request, or from a client's reply. What a request teaches is
     /// kept at least until it [ends](Self::end_request).
-    pub(crate) fn study(&mut self, policy: &Policy, content: Value<'_>, request: Option<u64>) {
+    pub(crate) fn learn(&mut self, policy: &Policy, content: Value<'_>, request: Option<u64>) {
         let has_echoes = policy.omit_payloads && content.get("arguments").is_some();
-        let lesson = Lesson {
+        let source = Source {
             policy,
             origin: request.map_or(Origin::Other, Origin::Request),
             echoes: request.filter(|_| has_echoes),
         };
-        self.visit(&lesson, content, Name::PLAIN);
+        self.visit(&source, content, Name::PLAIN);
     }
 
     /// Goes on looking for what a request taught until later requests have taken its place.
     pub(crate) fn end_request(&mut self, request: u64) {
-        self.echoes.outlast(request);
+        self.echoes.end_request(request);
         self.values.release(request);
     }
 
-    pub(crate) fn study_header(&mut self, policy: &Policy, name: &str, value: &[u8], request: u64) {
+    pub(crate) fn learn_header(&mut self, policy: &Policy, name: &str, value: &[u8], request: u64) {
         let scanner = policy.scanner();
         scanner.learn_value(
             &mut self.values,
@@ -158,10 +158,10 @@ impl Learned {
         self.previews += 1;
     }
 
-    /// Like [`study`](Self::study), but pushes out no value, and lasts until the last preview ends.
-    pub(crate) fn study_preview(&mut self, policy: &Policy, content: Value<'_>, request: u64) {
+    /// Like [`learn`](Self::learn), but pushes out no value, and lasts until the last preview ends.
+    pub(crate) fn learn_preview(&mut self, policy: &Policy, content: Value<'_>, request: u64) {
         std::mem::swap(&mut self.values, &mut self.previewed);
-        self.study(policy, content, Some(request));
+        self.learn(policy, content, Some(request));
         std::mem::swap(&mut self.values, &mut self.previewed);
     }
 
@@ -174,24 +174,24 @@ impl Learned {
         }
     }
 
-    fn visit(&mut self, lesson: &Lesson<'_>, value: Value<'_>, name: Name) {
-        let (scanner, least) = (lesson.policy.scanner(), lesson.policy.echo_bytes);
+    fn visit(&mut self, source: &Source<'_>, value: Value<'_>, name: Name) {
+        let (scanner, least) = (source.policy.scanner(), source.policy.echo_bytes);
         let judge = |label: Value<'_>| scanner.name(&label.text_up_to(usize::MAX));
         match value.kind() {
             Kind::String => {
                 let text = value.text_up_to(usize::MAX);
-                scanner.learn_value(&mut self.values, name, &text, lesson.origin);
-                if let Some(request) = lesson.echoes.filter(|_| text.len() >= least) {
+                scanner.learn_value(&mut self.values, name, &text, source.origin);
+                if let Some(request) = source.echoes.filter(|_| text.len() >= least) {
                     self.echoes.add(request, &text, least);
                 }
             }
             Kind::Number if name.is_sensitive() => {
-                scanner.learn_value(&mut self.values, name, value.raw(), lesson.origin)
+                scanner.learn_value(&mut self.values, name, value.raw(), source.origin)
             }
             Kind::Array => {
                 let mut previous = None;
                 for item in value.items() {
-                    self.visit(lesson, item, naming::item(name, previous, item, judge));
+                    self.visit(source, item, naming::item(name, previous, item, judge));
                     previous = Some(item);
                 }
             }
@@ -203,7 +203,7 @@ impl Learned {
                 {
                     if !key.raw().starts_with(b"\"io.modelcontextprotocol/") {
                         let (inner, _) = members.name(scanner, judge(key), member, judge);
-                        self.visit(lesson, member, inner);
+                        self.visit(source, member, inner);
                     }
                 }
             }
@@ -212,7 +212,7 @@ impl Learned {
     }
 }
 
-struct Lesson<'a> {
+struct Source<'a> {
     policy: &'a Policy,
     origin: Origin<'static>,
     /// The request, if its long strings are to be recognised when they are echoed.

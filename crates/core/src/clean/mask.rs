@@ -49,34 +49,34 @@ impl<'a> Masker<'a> {
         text: &[u8],
         findings: &mut Vec<Finding>,
         seen: &mut KnownValues,
-        is_behind: bool,
+        needs_rescan: bool,
         out: &mut Vec<u8>,
     ) {
-        self.select(text, findings, seen, is_behind);
+        self.select(text, findings, seen, needs_rescan);
         self.add_words(text, findings);
         let reach = Reach { source: text.len(), output: usize::MAX };
         self.render(text, findings, reach, &Place::root(""), out);
     }
 
     /// Keeps the findings that the policy wants masked on this channel, merged and in order, and adds
-    /// their values to `seen`. With `is_behind`, that has grown since the text was scanned.
+    /// their values to `seen`. With `needs_rescan`, that has grown since the text was scanned.
     #[inline(never)]
     pub(super) fn select(
         &self,
         text: &[u8],
         findings: &mut Vec<Finding>,
         seen: &mut KnownValues,
-        is_behind: bool,
+        needs_rescan: bool,
     ) {
-        let copies: Vec<_> = findings.extract_if(.., |found| found.is_payload()).collect();
+        let payloads: Vec<_> = findings.extract_if(.., |found| found.is_payload()).collect();
         let settle = |findings: &mut Vec<Finding>| {
             findings.retain(|found| found.is_payload() || self.counts(text, found));
             resolve(findings, |found| self.rank(found));
         };
         settle(findings);
         let count = findings.len();
-        self.engine.policy.scanner().learn_output(seen, text, is_behind, findings);
-        findings.extend(copies);
+        self.engine.policy.scanner().learn_output(seen, text, needs_rescan, findings);
+        findings.extend(payloads);
         if findings.len() > count {
             settle(findings);
         }

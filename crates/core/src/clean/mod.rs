@@ -10,7 +10,9 @@ mod place;
 mod unfinished;
 mod walk;
 
-use mcp_hush_detect::{Batch, Copies, Finding, KnownValues, Scalar, Search, Sequence, ValueKind};
+use mcp_hush_detect::{
+    Batch, Finding, KnownValues, PayloadRules, Scalar, Search, Sequence, ValueKind,
+};
 
 pub(crate) use cut::cut;
 pub(crate) use learned::Learned;
@@ -19,7 +21,7 @@ pub(crate) use mask::Masker;
 pub(crate) use mcp_hush_detect::OMITTED;
 pub(crate) use place::Place;
 pub(crate) use unfinished::Unfinished;
-pub(crate) use walk::Spared;
+pub(crate) use walk::Unmasked;
 
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
@@ -27,7 +29,7 @@ use crate::json::{Kind, Tree, Value};
 use crate::policy::{Limits, Scope};
 
 /// The member of a log's data that says that something was left out.
-pub(crate) const MARKER: &str = "payload_omitted";
+pub(crate) const OMITTED_KEY: &str = "payload_omitted";
 
 /// How far past the cut a long string is examined. The first half may still be shown, if masks
 /// shorten what stands before it; the second is longer than any key or token, so that whatever
@@ -81,7 +83,7 @@ pub(crate) struct Cleaner<'a> {
     seen: &'a mut KnownValues,
     /// That of `known` with `seen`, and without.
     known_versions: [u32; 2],
-    copies: Option<Copies<'a>>,
+    payloads: Option<PayloadRules<'a>>,
     /// Whether the workspace's batch is that of the document at hand.
     is_batched: bool,
     workspace: &'a mut Workspace,
@@ -108,7 +110,7 @@ impl<'a> Cleaner<'a> {
         let limits = if is_bounded { policy.limits } else { NO_LIMITS };
         // Nothing bounds the length of what a custom pattern matches.
         let lookahead = if policy.masking.has_custom_rules { usize::MAX } else { LOOKAHEAD };
-        let (known, copies, seen) = learned.lend(engine, channel);
+        let (known, payloads, seen) = learned.search_sets(engine, channel);
         Self {
             masker: Masker::new(engine, channel),
             known_versions: known.versions(seen),
@@ -116,7 +118,7 @@ impl<'a> Cleaner<'a> {
             unfinished: None,
             known,
             seen,
-            copies,
+            payloads,
             workspace,
             limits,
             window: limits.string_bytes.saturating_add(lookahead),
@@ -160,8 +162,10 @@ impl<'a> Cleaner<'a> {
                 }
             }
         }
-        scanner
-            .scan_batch(batch, &Search { known: &self.known.with(self.seen), copies: self.copies });
+        scanner.scan_batch(
+            batch,
+            &Search { known: &self.known.with(self.seen), payloads: self.payloads },
+        );
         self.is_batched = true;
     }
 
@@ -171,8 +175,10 @@ impl<'a> Cleaner<'a> {
 
     /// Whether `value` is sure to need no change, unless its name calls for one.
     #[inline(always)]
-    fn is_settled(&self, value: Value<'_>) -> bool {
-        self.is_batched & self.masker.words.is_none() & self.workspace.batch.is_quiet(value.index())
+    fn is_known_clean(&self, value: Value<'_>) -> bool {
+        self.is_batched
+            & self.masker.words.is_none()
+            & self.workspace.batch.has_no_findings(value.index())
     }
 
     /// Cleans a message that has no `data` to hold the marker, so a cut shows at its end.
@@ -239,7 +245,7 @@ impl<'a> Cleaner<'a> {
             (text, self.masker.engine.policy.scanner());
         let Workspace { findings, batch, .. } = &mut *self.workspace;
         let scanned = index.filter(|_| self.is_batched).and_then(|index| batch.scanned(index));
-        let search = Search { known: &self.known.with(self.seen), copies: self.copies };
+        let search = Search { known: &self.known.with(self.seen), payloads: self.payloads };
         findings.clear();
         scanner.scan_next(
             sequence,

@@ -5,13 +5,13 @@ use mcp_hush_detect::{Context, Name, Sequence, ValueKind, has_size};
 use super::memo::Facts;
 use super::naming::{self, Members};
 use super::place::{Place, Step, is_field_name};
-use super::{Cleaner, LOOKAHEAD, MARKER, OMITTED, Text, Unfinished, keys};
+use super::{Cleaner, LOOKAHEAD, OMITTED, OMITTED_KEY, Text, Unfinished, keys};
 use crate::event::{Channel, Reason};
 use crate::json::{self, Kind, Tree, Value, pick};
 
 /// The members of an object that stay as they are, whatever they hold.
 #[derive(Clone, Copy)]
-pub(crate) enum Spared {
+pub(crate) enum Unmasked {
     Nothing,
     /// The marker of data that has been cleaned before.
     Marker,
@@ -25,7 +25,7 @@ pub(crate) enum Spared {
     CodeAndData,
 }
 
-impl Spared {
+impl Unmasked {
     /// What to spare of an object in a reply, which may be a block.
     fn media(object: Value<'_>) -> Self {
         match pick!(object, "type", "uri") {
@@ -40,8 +40,8 @@ impl Spared {
         match self {
             Self::Nothing => false,
             Self::Marker => {
-                (value.kind() == Kind::Bool) & (key.span().len() == MARKER.len() + 2)
-                    && key.is(MARKER)
+                (value.kind() == Kind::Bool) & (key.span().len() == OMITTED_KEY.len() + 2)
+                    && key.is(OMITTED_KEY)
             }
             Self::ProtocolMeta => key.text().is_some_and(|key| {
                 key.starts_with(b"io.modelcontextprotocol/")
@@ -111,8 +111,8 @@ impl<'a> Cleaner<'a> {
         sequence: Sequence<'_>,
         columns: &[Name],
     ) -> Option<Tree<'v>> {
-        if self.is_copy(value, place.name) {
-            return self.omit_copy(value, place);
+        if self.is_payload(value, place.name) {
+            return self.omit_payload(value, place);
         }
         let index = Some(value.index());
         let cleaned = match value.kind() {
@@ -133,9 +133,10 @@ impl<'a> Cleaner<'a> {
     }
 
     #[inline(always)]
-    fn is_copy(&self, value: Value<'_>, name: Name) -> bool {
-        let least =
-            self.copies.and_then(|copies| name.payload_from(value.is_container(), copies.large));
+    fn is_payload(&self, value: Value<'_>, name: Name) -> bool {
+        let least = self
+            .payloads
+            .and_then(|payloads| name.payload_from(value.is_container(), payloads.large));
         least.is_some_and(|least| match value.kind() {
             Kind::String => value.inside().len() >= least && !value.is(OMITTED),
             _ => value.is_container() && has_size(value.raw(), least),
@@ -144,7 +145,7 @@ impl<'a> Cleaner<'a> {
 
     /// Leaves out a copy. The secrets in it are learned all the same, as they are from text.
     #[inline(never)]
-    fn omit_copy<'v>(&mut self, copy: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+    fn omit_payload<'v>(&mut self, copy: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
         let (bytes, index) = match copy.kind() {
             Kind::String => (copy.text_up_to(LOOKAHEAD), Some(copy.index())),
             _ => (copy.raw().into(), None),
@@ -160,7 +161,7 @@ impl<'a> Cleaner<'a> {
         if meta.kind() != Kind::Object {
             return self.value(meta, &place);
         }
-        self.object(meta, &place, Spared::ProtocolMeta)
+        self.object(meta, &place, Unmasked::ProtocolMeta)
     }
 
     /// Cleans one member's value, and leaves its key alone.
@@ -188,10 +189,10 @@ impl<'a> Cleaner<'a> {
                 self.numbers(value, place).or_else(|| self.array(value, place, columns))
             }
             (Kind::Object, Channel::Error | Channel::Result) => {
-                self.object(value, place, Spared::media(value))
+                self.object(value, place, Unmasked::media(value))
             }
-            (Kind::Object, _) if place.depth == 1 => self.object(value, place, Spared::Marker),
-            (Kind::Object, _) => self.object(value, place, Spared::Nothing),
+            (Kind::Object, _) if place.depth == 1 => self.object(value, place, Unmasked::Marker),
+            (Kind::Object, _) => self.object(value, place, Unmasked::Nothing),
             _ => self.folded(value, place),
         }
     }
@@ -260,14 +261,14 @@ impl<'a> Cleaner<'a> {
         &mut self,
         object: Value<'v>,
         place: &Place<'_>,
-        spared: Spared,
+        unmasked: Unmasked,
     ) -> Option<Tree<'v>> {
         let (mut members, mut edits) = (Members::new(object, place.name), Vec::new());
         let is_finished = self.unfinished.as_ref().is_none_or(|it| !it.has_members());
         let may_pass_over = is_finished && place.name.passes_nothing_on();
         let (mut room, mut end, mut is_renamed) = (self.limits.items, None, false);
         for (index, (key, value)) in object.members().enumerate() {
-            if spared.has(key, value) {
+            if unmasked.has(key, value) {
                 continue;
             }
             if room == 0 {
@@ -277,7 +278,7 @@ impl<'a> Cleaner<'a> {
             }
             room -= 1;
             let Facts { name: own, is_harmless, is_neutral, .. } = self.key(key);
-            if is_neutral & may_pass_over & self.is_settled(value) {
+            if is_neutral & may_pass_over & self.is_known_clean(value) {
                 continue;
             }
             if !is_harmless && let Some(cleaned) = self.changed_key(key, place) {

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::handshake::Answer;
 use super::id::Id;
 use super::requests::Purpose;
-use super::{Connection, Outlet, Position, Receipt};
+use super::{ClientVerdict, Connection, Outlet, Position};
 use crate::engine::Engine;
 use crate::json::{Kind, Outline, Tape, Value, elements, pick};
 use crate::level::Level;
@@ -17,7 +17,12 @@ fn level(value: Value<'_>) -> Option<Level> {
 
 impl Connection {
     /// Reads a frame or a batch from the client. Call this before the server can see it.
-    pub fn client_frame(&mut self, engine: &Engine, outlet: &mut Outlet, frame: &[u8]) -> Receipt {
+    pub fn client_frame(
+        &mut self,
+        engine: &Engine,
+        outlet: &mut Outlet,
+        frame: &[u8],
+    ) -> ClientVerdict {
         let read = |scratch: &mut Scratch| {
             let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
             let document = scratch.tape.parse(frame, Outline::Whole)?;
@@ -26,16 +31,16 @@ impl Connection {
             for message in elements(document.root()) {
                 self.client_message(engine, tape.parse(message, Outline::Whole)?.root(), false);
             }
-            let may_answer = self.position == Position::Between && engine.enforces();
+            let may_answer = self.position == Position::Intercepting && engine.enforces();
             self.client_message(engine, document.root(), may_answer)
         };
         // The client's frames hold nothing that it doesn't have already, so a failure stops none.
         match catch_unwind(AssertUnwindSafe(|| Scratch::with(read))) {
             Ok(Some(answer)) => {
                 outlet.send(&answer);
-                Receipt::Answered
+                ClientVerdict::Answered
             }
-            Ok(None) | Err(_) => Receipt::Forward,
+            Ok(None) | Err(_) => ClientVerdict::Forward,
         }
     }
 
@@ -52,10 +57,10 @@ impl Connection {
             }
             (None, Some(method)) if method.is("notifications/cancelled") => {
                 let request = self.requests.remove(Id::of(params?.get("requestId")?)?)?;
-                self.retire(&request);
+                self.end_request(&request);
             }
             // What a user types into the server's form may be a secret.
-            (_, None) => self.learned.study(&engine.policy, result?, None),
+            (_, None) => self.learned.learn(&engine.policy, result?, None),
             (None, Some(_)) => {}
         }
         None
@@ -79,7 +84,7 @@ impl Connection {
             )
         });
         // A probe settles nothing until it is answered, and the server may meanwhile fail to start.
-        let is_probe = self.position == Position::Between && method.is("server/discover");
+        let is_probe = self.position == Position::Intercepting && method.is("server/discover");
         self.handshake.versioned_requests |= version.is_some() && !is_probe;
         let mut purpose = self.purpose(method, params);
         let has_level = version.is_some() || self.handshake.levels_are_per_request();
@@ -91,7 +96,7 @@ impl Connection {
         match purpose {
             Purpose::InvalidLevel if may_answer => return Some(Answer::InvalidLevel),
             // Elsewhere the server may yet refuse the client, so the level waits for its reply.
-            Purpose::SetLevel(level) if self.position == Position::Between => {
+            Purpose::SetLevel(level) if self.position == Position::Intercepting => {
                 self.handshake.level = Some(level);
                 if may_answer && self.handshake.lacks_logging {
                     return Some(Answer::Done);
@@ -104,16 +109,16 @@ impl Connection {
         let asked = asked.and_then(level).filter(|_| carries_logs);
         let token = token.and_then(Id::of);
         if let Some(reused) = self.requests.remove(id) {
-            self.retire(&reused);
+            self.end_request(&reused);
         }
         token.into_iter().for_each(|token| self.progress.hold(token));
         let serial = self.requests.add(id, purpose, asked, token);
-        if let Some(forgotten) = self.requests.shed() {
-            self.retire(&forgotten);
+        if let Some(forgotten) = self.requests.evict_oldest() {
+            self.end_request(&forgotten);
             self.progress.incomplete = true;
         }
         if let Some(params) = params {
-            self.learned.study(&engine.policy, params, Some(serial));
+            self.learned.learn(&engine.policy, params, Some(serial));
         }
         None
     }

@@ -16,17 +16,17 @@ use crate::scratch::Scratch;
 /// The first revision in which each request names its own level. Revisions sort as text.
 const FIRST_STATELESS_REVISION: &[u8] = b"2026-07-28";
 
-/// What [`Connection::preview`] has lent to a connection. Give it to [`Connection::withdraw`].
-#[must_use = "the connection keeps what it was shown until this is withdrawn"]
+/// What [`Connection::preview`] has lent to a connection. Give it to [`Connection::end_preview`].
+#[must_use = "the connection keeps what it was shown until its preview ends"]
 pub struct Preview {
     serial: u64,
     tokens: Vec<Id>,
 }
 
-/// What [`Connection::overhear`] has taught a connection. Give it to [`Connection::release`].
+/// What [`Connection::learn_shared`] has taught a connection. Give it to [`Connection::release`].
 #[must_use = "the request counts as in flight until this is released"]
 #[derive(Debug)]
-pub struct Overheard(u64);
+pub struct SharedRequest(u64);
 
 /// The secrets in a request's headers, ready to be searched for. Clones are cheap, so that a
 /// client that sends the same token with every request has it indexed once.
@@ -53,7 +53,7 @@ impl Engine {
     ) -> Credentials {
         let mut learned = Learned::default();
         for (name, value) in headers {
-            learned.study_header(&self.policy, name, value, 0);
+            learned.learn_header(&self.policy, name, value, 0);
         }
         Credentials(Arc::new(learned))
     }
@@ -61,7 +61,7 @@ impl Engine {
     /// These credentials, and the secrets in a frame from their client. Only recent frames' are kept.
     pub fn credentials_with(&self, earlier: &Credentials, frame: &[u8]) -> Credentials {
         let mut learned = earlier.0.copy_of_values();
-        each_content(frame, |content| learned.study(&self.policy, content, None));
+        each_content(frame, |content| learned.learn(&self.policy, content, None));
         Credentials(Arc::new(learned))
     }
 }
@@ -94,7 +94,7 @@ impl Connection {
         self.learned.begin_preview();
         each_content(frame, |content| {
             let meta = content.get("_meta");
-            self.learned.study_preview(&engine.policy, content, preview.serial);
+            self.learned.learn_preview(&engine.policy, content, preview.serial);
             if let Some(token) = meta.and_then(|meta| Id::of(meta.get("progressToken")?)) {
                 self.progress.hold(token);
                 preview.tokens.push(token);
@@ -105,34 +105,39 @@ impl Connection {
 
     /// Undoes a preview. If the server has accepted the frame, first give it to
     /// [`client_frame`](Self::client_frame).
-    pub fn withdraw(&mut self, preview: Preview) {
+    pub fn end_preview(&mut self, preview: Preview) {
         self.learned.end_preview(preview.serial);
         preview.tokens.into_iter().for_each(|token| self.progress.release(token));
     }
 
-    /// Masks these credentials too, in place of those that were presented before.
-    pub fn present(&mut self, credentials: Option<Credentials>) {
+    /// Masks these credentials too, in place of those that were set before.
+    pub fn set_credentials(&mut self, credentials: Option<Credentials>) {
         self.learned.share(credentials.map(|credentials| credentials.0));
     }
 
     /// Learns from a frame of another connection, for text that may be about any client.
-    pub fn overhear(&mut self, engine: &Engine, frame: &[u8]) -> Overheard {
+    pub fn learn_shared(&mut self, engine: &Engine, frame: &[u8]) -> SharedRequest {
         let serial = self.requests.next_serial();
         each_content(frame, |content| {
-            self.learned.study(&engine.policy, content, Some(serial));
+            self.learned.learn(&engine.policy, content, Some(serial));
         });
-        Overheard(serial)
+        SharedRequest(serial)
     }
 
-    /// Like [`overhear`](Self::overhear), for a request's header.
-    pub fn overhear_header(&mut self, engine: &Engine, name: &str, value: &[u8]) -> Overheard {
+    /// Like [`learn_shared`](Self::learn_shared), for a request's header.
+    pub fn learn_shared_header(
+        &mut self,
+        engine: &Engine,
+        name: &str,
+        value: &[u8],
+    ) -> SharedRequest {
         let serial = self.requests.next_serial();
-        self.learned.study_header(&engine.policy, name, value, serial);
-        Overheard(serial)
+        self.learned.learn_header(&engine.policy, name, value, serial);
+        SharedRequest(serial)
     }
 
-    /// Ends an overheard request. What it taught stays until later requests take its place.
-    pub fn release(&mut self, request: Overheard) {
+    /// Ends a shared request. What it taught stays until later requests take its place.
+    pub fn release(&mut self, request: SharedRequest) {
         self.learned.end_request(request.0);
     }
 

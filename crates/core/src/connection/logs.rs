@@ -31,7 +31,7 @@ impl Connection {
             }
             return turn.drop(Channel::Log, Reason::Rate);
         }
-        if self.position == Position::Blind {
+        if self.position == Position::ServerSideOnly {
             // Nobody may be watching the deadline, and this may be the last frame.
             self.flush(engine, turn.outlet);
         }
@@ -51,8 +51,10 @@ impl Connection {
                 paid
             }
             (Some(allowance), None) if self.handshake.levels_are_per_request() => {
-                let payer = self.requests.payer(level).filter(|_| admits());
-                payer.map(|payer| self.requests.charge(payer, allowance)).is_some()
+                let request_to_charge = self.requests.request_to_charge(level).filter(|_| admits());
+                request_to_charge
+                    .map(|request_to_charge| self.requests.charge(request_to_charge, allowance))
+                    .is_some()
             }
             _ => admits(),
         }

@@ -17,7 +17,7 @@ mod turn;
 use std::fmt;
 use std::time::Instant;
 
-pub use http::{Credentials, Overheard, Preview};
+pub use http::{Credentials, Preview, SharedRequest};
 pub use outlet::Outlet;
 
 use crate::clean::Learned;
@@ -32,19 +32,19 @@ use crate::verdict::Verdict;
 #[non_exhaustive]
 pub enum Position {
     /// It sees all of the client's frames, and may answer them itself.
-    Between,
+    Intercepting,
     /// It sees all of the client's frames, but each must reach the server; replies are mended.
-    Beside,
+    Observing,
     /// It may have missed frames of the client: only `level.floor` applies until the client sets
     /// a level, and progress isn't validated.
-    Blind,
+    ServerSideOnly,
     /// It reads a capture: no level or rate rules apply, and what isn't a frame is left to the caller.
     Capture,
 }
 
 /// What becomes of a frame from the client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Receipt {
+pub enum ClientVerdict {
     /// It goes to the server as it is.
     Forward,
     /// It goes no further: its answer waits in the [`Outlet`].
@@ -104,8 +104,8 @@ impl Connection {
             (Position::Capture, _) => return Some(Level::Debug),
             _ if self.handshake.levels_are_per_request() => self.requests.lowest_level()?,
             (_, Some(chosen)) => chosen,
-            (Position::Blind, None) => Level::Debug,
-            (Position::Between | Position::Beside, None) => policy.initial_level,
+            (Position::ServerSideOnly, None) => Level::Debug,
+            (Position::Intercepting | Position::Observing, None) => policy.initial_level,
         };
         // A client may open with `initialize`, and still name a level in a request.
         let asked = self.requests.lowest_level().map_or(asked, |lowest| lowest.min(asked));
@@ -113,7 +113,7 @@ impl Connection {
     }
 
     /// Ends a request: its level and, unless a task has taken it over, its progress.
-    fn retire(&mut self, request: &requests::Request) {
+    fn end_request(&mut self, request: &requests::Request) {
         // Some SDKs send a tool's logs through a queue of their own, and so after its response.
         self.learned.end_request(request.serial);
         if let Some(token) = request.token {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use crate::clean::{MARKER, Unfinished};
+use crate::clean::{OMITTED_KEY, Unfinished};
 use crate::engine::Engine;
 use crate::level::Level;
 use crate::log::METHOD;
@@ -37,7 +37,7 @@ pub struct Outlet {
     pub(super) frames: Vec<u8>,
     pub(super) stderr: Vec<u8>,
     /// Whether it has no place for frames of mcp-hush's own.
-    is_sealed: bool,
+    is_single_body: bool,
 }
 
 impl Outlet {
@@ -48,7 +48,7 @@ impl Outlet {
 
     /// A response that is one JSON body. It can't carry a notice, so stderr gets the count.
     pub fn for_body() -> Self {
-        Self { is_sealed: true, ..Self::for_request() }
+        Self { is_single_body: true, ..Self::for_request() }
     }
 
     /// When [`Connection::tick`](crate::Connection::tick) has something to report.
@@ -80,10 +80,11 @@ impl Outlet {
         else {
             return;
         };
-        if self.is_sealed || threshold.is_none_or(|threshold| level < threshold) {
+        if self.is_single_body || threshold.is_none_or(|threshold| level < threshold) {
             return self.say(format_args!("{count} messages suppressed"));
         }
-        let data = format!(r#"{{"event":"messages_suppressed","count":{count},"{MARKER}":true}}"#);
+        let data =
+            format!(r#"{{"event":"messages_suppressed","count":{count},"{OMITTED_KEY}":true}}"#);
         let params = format!(r#"{{"level":"{}","logger":"mcp-hush","data":{data}}}"#, level.name());
         let frame = format!(r#"{{"jsonrpc":"2.0","method":"{METHOD}","params":{params}}}"#);
         self.send(frame.as_bytes());

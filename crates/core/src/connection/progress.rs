@@ -49,11 +49,11 @@ impl Tracks {
         }
     }
 
-    /// Judges a progress frame's `params`. If `blind`, any token may be live.
+    /// Judges a progress frame's `params`. If `accepts_any_token`, any token may be live.
     pub(super) fn admit(
         &mut self,
         params: Value<'_>,
-        blind: bool,
+        accepts_any_token: bool,
         quota: Option<Quota>,
         now: Instant,
     ) -> Result<(), Reason> {
@@ -62,7 +62,7 @@ impl Tracks {
         let value = value.and_then(Value::number).ok_or(Reason::Stale)?;
         let (track, is_known) = match self.live.get_mut(&token) {
             Some(track) => (track, true),
-            None if blind || self.incomplete => {
+            None if accepts_any_token || self.incomplete => {
                 if self.unknown.len() >= MOST_TRACKED {
                     self.unknown.clear();
                 }

@@ -7,7 +7,7 @@ use super::id::Id;
 use super::requests::{Purpose, Request};
 use super::turn::Turn;
 use super::{Connection, Verdict};
-use crate::clean::{Cleaner, Place, Spared};
+use crate::clean::{Cleaner, Place, Unmasked};
 use crate::event::Channel;
 use crate::json::{Document, Edits, Kind, Outline, Tape, Value, pick};
 use crate::policy::Scope;
@@ -61,19 +61,19 @@ impl Connection {
         // The notice needs the request's level, and must not come after its response.
         self.flush(turn.engine, turn.outlet);
         let request = id.and_then(Id::of).and_then(|id| self.requests.remove(id));
-        let answer = request.as_ref().and_then(|it| self.conclude(it.purpose, outline.root()));
+        let answer = request.as_ref().and_then(|it| self.note_response(it.purpose, outline.root()));
         let verdict = match answer.zip(id) {
             Some((answer, id)) => Verdict::Replace(answer.to(id)),
             None => self.clean_response(turn, outline, request.as_ref(), edits),
         };
         if let Some(request) = request {
-            self.retire(&request);
+            self.end_request(&request);
         }
         verdict
     }
 
     /// Notes what a response settles, and says if mcp-hush's own must take its place.
-    fn conclude(&mut self, purpose: Purpose, response: Value<'_>) -> Option<Answer> {
+    fn note_response(&mut self, purpose: Purpose, response: Value<'_>) -> Option<Answer> {
         let error = || response.get("error").filter(|error| error.kind() != Kind::Null);
         let code = || error()?.get("code")?.number();
         match purpose {
@@ -149,8 +149,8 @@ impl Connection {
         let place = Place::root("error");
         let cleaned = match error.kind() {
             _ if !cleaner.is_on() => None,
-            Kind::Object if keeps_data => cleaner.object(error, &place, Spared::CodeAndData),
-            Kind::Object => cleaner.object(error, &place, Spared::Code),
+            Kind::Object if keeps_data => cleaner.object(error, &place, Unmasked::CodeAndData),
+            Kind::Object => cleaner.object(error, &place, Unmasked::Code),
             _ => cleaner.value(error, &place),
         };
         edits.replace(error, cleaned);

@@ -85,7 +85,7 @@ impl Requests {
     }
 
     /// Forgets the oldest request if there are too many.
-    pub(super) fn shed(&mut self) -> Option<Request> {
+    pub(super) fn evict_oldest(&mut self) -> Option<Request> {
         let (_, &oldest) =
             self.by_age.first_key_value().filter(|_| self.by_id.len() > MOST_TRACKED)?;
         self.remove(oldest)
@@ -97,14 +97,14 @@ impl Requests {
     }
 
     /// The oldest request that admits `level` and has allowance left.
-    pub(super) fn payer(&self, level: Level) -> Option<Id> {
+    pub(super) fn request_to_charge(&self, level: Level) -> Option<Id> {
         let oldest =
             self.with_allowance[..=level as usize].iter().filter_map(BTreeSet::first).min()?;
         self.by_age.get(oldest).copied()
     }
 
-    pub(super) fn charge(&mut self, payer: Id, allowance: u32) {
-        let Some(request) = self.by_id.get_mut(&payer) else { return };
+    pub(super) fn charge(&mut self, request_to_charge: Id, allowance: u32) {
+        let Some(request) = self.by_id.get_mut(&request_to_charge) else { return };
         request.charged += 1;
         if let Some(level) = request.level.filter(|_| request.charged >= allowance) {
             self.with_allowance[level as usize].remove(&request.serial);

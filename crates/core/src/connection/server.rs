@@ -190,7 +190,7 @@ impl Connection {
             (_, Some(params)) if self.position == Position::Capture => {
                 self.mask_others(turn, Channel::Result, root, ENVELOPE, &mut edits);
                 let serial = self.requests.next_serial();
-                self.learned.study(&turn.engine.policy, params, Some(serial));
+                self.learned.learn(&turn.engine.policy, params, Some(serial));
                 self.learned.end_request(serial);
             }
             _ => {}
@@ -205,7 +205,9 @@ impl Connection {
         let quota = turn.engine.policy.rates.progress;
         match self.position {
             Position::Capture => Ok(()),
-            position => self.progress.admit(params, position == Position::Blind, quota, turn.now),
+            position => {
+                self.progress.admit(params, position == Position::ServerSideOnly, quota, turn.now)
+            }
         }
     }
 
@@ -230,11 +232,11 @@ impl Connection {
         turn: &mut Turn<'_>,
         channel: Channel,
         object: Value<'v>,
-        spared: &[&str],
+        unmasked: &[&str],
         edits: &mut Edits<'v>,
     ) {
         for (key, value) in
-            object.members().filter(|(key, _)| !spared.iter().any(|name| key.is(name)))
+            object.members().filter(|(key, _)| !unmasked.iter().any(|name| key.is(name)))
         {
             let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
             if cleaner.is_on() {

@@ -108,7 +108,7 @@ fn code_unit(text: &[u8]) -> Option<u32> {
     };
     let [b'\\', b'u', digits @ ..] = text.first_chunk::<6>()? else { return None };
     // A byte that is no digit sets every high bit, and so the sign.
-    let unit = digits.iter().fold(0, |unit, &byte| unit << 4 | i32::from(HEX[usize::from(byte)]));
+    let unit = digits.iter().fold(0, |unit, &byte| (unit << 4) | i32::from(HEX[usize::from(byte)]));
     u32::try_from(unit).ok()
 }
 

@@ -1,11 +1,11 @@
 //! Brings cleaned data under `limits.data_bytes`, and sets the marker.
 
-use crate::clean::{Cleaner, MARKER, Place, cut};
+use crate::clean::{Cleaner, OMITTED_KEY, Place, cut};
 use crate::event::Reason;
 use crate::json::{Kind, Tree, Value, encoded_width};
 
 /// `,"payload_omitted":true`
-const MARKER_BYTES: usize = MARKER.len() + 8;
+const MARKER_BYTES: usize = OMITTED_KEY.len() + 8;
 /// A value that can't have this much is left out: a shorter stub tells the reader nothing.
 const SMALLEST_SHARE: usize = 48;
 
@@ -42,21 +42,21 @@ pub(super) fn data<'a>(
         }
     }
     let is_unmarked =
-        |object: Value<'_>| object.members().next().is_some() && object.get(MARKER).is_none();
+        |object: Value<'_>| object.members().next().is_some() && object.get(OMITTED_KEY).is_none();
     if matches!(data, Tree::Same(object) | Tree::Edited(object, _) if is_unmarked(object))
         && data.size() <= limit - MARKER_BYTES
     {
-        return Some(Tree::Flagged(data.into(), MARKER));
+        return Some(Tree::Flagged(data.into(), OMITTED_KEY));
     }
     let mut members = match data.opened() {
         Tree::Object(members) => members,
         items @ Tree::Array(_) => vec![(Tree::text(ITEMS_KEY), items)],
         message => vec![(Tree::text(MESSAGE_KEY), message)],
     };
-    members.retain(|(key, _)| !key.is(MARKER));
+    members.retain(|(key, _)| !key.is(OMITTED_KEY));
     let mut data = within(Tree::Object(members), limit - MARKER_BYTES, cleaner, "data");
     if let Tree::Object(members) = &mut data {
-        members.push((Tree::text(MARKER), Tree::Literal("true")));
+        members.push((Tree::text(OMITTED_KEY), Tree::Literal("true")));
     }
     Some(data)
 }

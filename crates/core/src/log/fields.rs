@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use wildmatch::WildMatch;
 
 use super::bound::wrapper_key;
-use crate::clean::MARKER;
+use crate::clean::OMITTED_KEY;
 use crate::json::{Kind, Tree, Value};
 use crate::policy::{Allow, Cursor, Fields, Otherwise, Paths};
 
@@ -106,7 +106,7 @@ impl Progress<'_> {
     fn object<'a>(&self, object: Value<'a>, is_top: bool) -> Selection<'a> {
         let (mut kept, mut whole) = (Vec::with_capacity(USUAL_MEMBERS), true);
         for (key, value) in object.members() {
-            let selection = if is_top && key.is(MARKER) && value.kind() == Kind::Bool {
+            let selection = if is_top && key.is(OMITTED_KEY) && value.kind() == Kind::Bool {
                 Selection::All
             } else {
                 self.key(&key.text_up_to(usize::MAX)).select(value)

@@ -8,13 +8,13 @@ use mcp_hush_detect::{Flow, Search, TextStream};
 use memchr::memmem::Finder;
 
 use super::record;
-use crate::clean::{Learned, MARKER, Masker, OMITTED, Unfinished};
+use crate::clean::{Learned, Masker, OMITTED, OMITTED_KEY, Unfinished};
 use crate::engine::Engine;
 use crate::event::{Change, Channel, Reason};
 use crate::policy::Scope;
 
 /// How long text waits for what follows it before it is shown, as a prompt must be.
-const PATIENCE: Duration = Duration::from_millis(250);
+const LONGEST_HOLD: Duration = Duration::from_millis(250);
 
 /// After this long with nothing new, a program is taken to have stopped writing.
 const SILENCE: Duration = Duration::from_millis(100);
@@ -54,7 +54,7 @@ pub(crate) struct Reader {
     /// When the text that is held must be shown, and when the last of it came.
     due: Option<(Instant, Instant)>,
     /// Whether values were learned while the stream held text that it had scanned.
-    is_behind: bool,
+    needs_rescan: bool,
 }
 
 impl Reader {
@@ -66,7 +66,7 @@ impl Reader {
             record: Vec::new(),
             unfinished: Unfinished::default(),
             due: None,
-            is_behind: false,
+            needs_rescan: false,
         }
     }
 
@@ -108,15 +108,16 @@ impl Reader {
             }
             Input::Chunk(chunk, now) => {
                 self.take(engine, learned, chunk, out);
-                let due =
-                    waited.filter(|_| out.len() == before).map_or(now + PATIENCE, |(due, _)| due);
+                let due = waited
+                    .filter(|_| out.len() == before)
+                    .map_or(now + LONGEST_HOLD, |(due, _)| due);
                 self.due = self.is_holding().then_some((due, now));
             }
             Input::Time(now)
                 if let Some((_, last)) = waited.filter(|(_, last)| now < *last + SILENCE) =>
             {
                 self.release(engine, learned, Flow::Overdue, out);
-                self.due = self.is_holding().then_some((now + PATIENCE, last));
+                self.due = self.is_holding().then_some((now + LONGEST_HOLD, last));
             }
             Input::Time(_) | Input::Pause => self.stop(engine, learned, Flow::Paused, out),
             Input::End => self.stop(engine, learned, Flow::Ended, out),
@@ -213,7 +214,7 @@ impl Reader {
         let start = std::mem::take(&mut self.record);
         if self.must_be_whole(engine, &start) {
             self.release(engine, learned, Flow::Paused, out);
-            out.extend_from_slice(format!("{{\"{MARKER}\":true}}\n").as_bytes());
+            out.extend_from_slice(format!("{{\"{OMITTED_KEY}\":true}}\n").as_bytes());
             engine.report(self.channel, Change::Omitted(Reason::Size));
             self.line = Line::LeftOut;
         } else {
@@ -249,10 +250,10 @@ impl Reader {
         if !self.stream.is_holding() {
             return;
         }
-        let (known, copies, seen) = learned.lend(engine, self.channel);
+        let (known, payloads, seen) = learned.search_sets(engine, self.channel);
         let piece = self.stream.next(
             engine.policy.scanner(),
-            &Search { known: &known.with(seen), copies },
+            &Search { known: &known.with(seen), payloads },
             flow,
         );
         if let Some(piece) = piece {
@@ -261,10 +262,10 @@ impl Reader {
                 piece.text,
                 piece.findings,
                 seen,
-                self.is_behind,
+                self.needs_rescan,
                 out,
             );
-            self.is_behind = seen.version() != version && self.stream.is_holding();
+            self.needs_rescan = seen.version() != version && self.stream.is_holding();
         }
     }
 }

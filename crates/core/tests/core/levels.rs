@@ -100,9 +100,9 @@ fn an_invalid_level_is_refused_at_once_or_in_the_reply() {
     for frame in [set_level(7, "INFO"), request(7, "logging/setLevel", json!({}))] {
         let answer = Link::new("").ask(frame.clone()).unwrap();
         assert_eq!([&answer["id"], &answer["error"]["code"]], [7, -32602]);
-        let mut beside = Link::at(Position::Beside, "");
-        assert_eq!(beside.ask(frame), None);
-        assert_eq!(beside.emit([done(7)]), [answer]);
+        let mut observing = Link::at(Position::Observing, "");
+        assert_eq!(observing.ask(frame), None);
+        assert_eq!(observing.emit([done(7)]), [answer]);
     }
 }
 
@@ -110,14 +110,14 @@ fn an_invalid_level_is_refused_at_once_or_in_the_reply() {
 fn a_call_with_an_invalid_level_is_refused_unless_it_has_run() {
     let call = modern(7, "tools/call", Some("loud"));
     assert_eq!(Link::new("").ask(call.clone()).unwrap()["error"]["code"], -32602);
-    let mut beside = Link::at(Position::Beside, "");
-    assert_eq!(beside.ask(call), None);
-    assert_eq!(beside.emit([done(7)]), [done(7)]);
+    let mut observing = Link::at(Position::Observing, "");
+    assert_eq!(observing.ask(call), None);
+    assert_eq!(observing.emit([done(7)]), [done(7)]);
 }
 
 #[test]
-fn beside_the_server_a_refused_client_sets_no_level() {
-    let mut link = Link::at(Position::Beside, "");
+fn an_observed_client_that_is_refused_sets_no_level() {
+    let mut link = Link::at(Position::Observing, "");
     link.ask(set_level(1, "debug"));
     link.emit([error(1, json!({"code": -32001, "message": "Unauthorized"}))]);
     assert_eq!(least(&mut link).unwrap(), "info");
@@ -129,7 +129,7 @@ fn beside_the_server_a_refused_client_sets_no_level() {
 #[test]
 fn without_a_view_of_the_client_only_the_floor_applies() {
     let policy = "level: {initial: error, floor: info}";
-    assert_eq!(least(&mut Link::at(Position::Blind, policy)).unwrap(), "info");
+    assert_eq!(least(&mut Link::at(Position::ServerSideOnly, policy)).unwrap(), "info");
     assert_eq!(least(&mut Link::at(Position::Capture, policy)).unwrap(), "debug");
 }
 

@@ -154,7 +154,7 @@ fn monitor_mode_reports_and_changes_nothing() {
 
 #[test]
 fn a_panic_withholds_the_frame_and_still_answers_the_request() {
-    let mut link = Link::at(Position::Between, "");
+    let mut link = Link::at(Position::Intercepting, "");
     link.engine.on_event(|_| panic!("a listener's fault"));
     let failed = error(4, json!({"code": 1, "message": token()}));
     let frames =

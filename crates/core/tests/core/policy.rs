@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::rig::*;
 
 fn link(disk: &Disk) -> Link {
-    Link::of(Position::Between, Policy::load(Path::new("etc/p.yaml"), disk).unwrap())
+    Link::of(Position::Intercepting, Policy::load(Path::new("etc/p.yaml"), disk).unwrap())
 }
 
 #[test]
@@ -165,8 +165,8 @@ fn an_exception_adds_to_the_policy_and_keeps_its_digest() {
     assert_ne!(load("mode: monitor").digest(), policy.digest());
     let data = json!(["203.0.113.9 ada@example.org", 2]);
     let expected = json!({"items": ["203.0.113.9 [REDACTED:email]"], "payload_omitted": true});
-    assert_eq!(Link::of(Position::Between, excepted).cleaned(data), expected);
-    assert_eq!(Link::of(Position::Between, policy).cleaned("203.0.113.9"), "[REDACTED:ip]");
+    assert_eq!(Link::of(Position::Intercepting, excepted).cleaned(data), expected);
+    assert_eq!(Link::of(Position::Intercepting, policy).cleaned("203.0.113.9"), "[REDACTED:ip]");
 }
 
 #[test]

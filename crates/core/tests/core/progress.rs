@@ -88,7 +88,7 @@ fn unknown_tokens_pass_once_a_request_has_been_forgotten_or_missed() {
     assert_eq!(passed(&mut link, "other", [1]).len(), 0);
     link.ask(start(10_000, "last"));
     assert_eq!(passed(&mut link, 0, [1]), [1]);
-    assert_eq!(passed(&mut Link::at(Position::Blind, ""), "any", [2, 1]), [2, 1]);
+    assert_eq!(passed(&mut Link::at(Position::ServerSideOnly, ""), "any", [2, 1]), [2, 1]);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn messages_are_masked_and_cut() {
         let frame = |text: &str| {
             notification(method, json!({"progressToken": 1, "progress": 1, key: text}))
         };
-        let mut link = Link::at(Position::Blind, "limits: {string_bytes: 31}");
+        let mut link = Link::at(Position::ServerSideOnly, "limits: {string_bytes: 31}");
         assert_eq!(link.emit([frame(&text)]), [frame("[REDACTED:email] alder[OMITTED]")]);
     }
 }

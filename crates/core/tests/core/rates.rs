@@ -70,8 +70,8 @@ fn the_cap_per_request_holds_for_a_response_but_not_for_a_shared_stream() {
 }
 
 #[test]
-fn without_a_view_of_the_client_the_notice_rides_on_the_next_log() {
-    let mut link = Link::at(Position::Blind, SLOW);
+fn without_a_view_of_the_client_the_count_is_sent_with_the_next_log() {
+    let mut link = Link::at(Position::ServerSideOnly, SLOW);
     link.emit((0..5).map(log));
     assert_eq!(link.emit([log_at("error", 9)]), [notice("info", 2), log_at("error", 9)]);
     assert_eq!(Link::at(Position::Capture, SLOW).data((0..9).map(log)).len(), 9);

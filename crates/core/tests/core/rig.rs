@@ -6,7 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use mcp_hush_core::{Connection, Engine, Outlet, Policy, Position, Receipt, Sources, Verdict};
+use mcp_hush_core::{
+    ClientVerdict, Connection, Engine, Outlet, Policy, Position, Sources, Verdict,
+};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
@@ -124,7 +126,7 @@ pub(crate) struct Link {
 
 impl Link {
     pub(crate) fn new(policy: &str) -> Self {
-        Self::at(Position::Between, policy)
+        Self::at(Position::Intercepting, policy)
     }
 
     pub(crate) fn at(position: Position, policy: &str) -> Self {
@@ -149,7 +151,7 @@ impl Link {
             &mut self.outlet,
             frame.to_string().as_bytes(),
         );
-        (receipt == Receipt::Answered).then(|| self.own_frames().remove(0))
+        (receipt == ClientVerdict::Answered).then(|| self.own_frames().remove(0))
     }
 
     pub(crate) fn verdict(&mut self, line: impl AsRef<[u8]>) -> Verdict {

@@ -1,4 +1,4 @@
-//! The trigger pass reports what a test of every position, one byte at a time, reports.
+//! The anchor pass reports what a test of every position, one byte at a time, reports.
 
 use super::*;
 

@@ -42,7 +42,7 @@ impl Grams {
     pub(super) fn next(&self, text: &[u8], mut from: usize) -> Option<(Range<usize>, usize)> {
         loop {
             let hash = hash(*text.get(from..)?.first_chunk()?);
-            if self.filter[hash / 64] >> (hash % 64) & 1 == 1 {
+            if (self.filter[hash / 64] >> (hash % 64)) & 1 == 1 {
                 let resume = from + self.longest;
                 return Some((
                     from.saturating_sub(self.longest)..text.len().min(resume + self.longest),

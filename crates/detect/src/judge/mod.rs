@@ -7,4 +7,4 @@ pub(crate) mod names;
 pub(crate) mod personal;
 pub(crate) mod placeholder;
 pub(crate) mod record;
-pub(crate) mod table;
+pub(crate) mod secret;

@@ -12,15 +12,15 @@ const DATE_NUMBERS: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Binding {
     /// A JSON member, a quoted assignment, a table's cell, the text of an element.
-    Whole,
+    Delimited,
     /// `name=value` or `--name value`.
-    Tight,
+    AfterEquals,
     /// `name: value` or `name = value`, which prose and code also have.
-    Loose,
+    AfterColon,
     /// The next item of a list, or "name is value".
-    Beside,
+    Adjacent,
     /// A word that follows in a sentence.
-    Prose,
+    InSentence,
 }
 
 /// The verdict of [`Scanner::name`](crate::Scanner::name) on a name.
@@ -50,7 +50,7 @@ impl Name {
     pub(crate) const fn of(kind: Kind) -> Self {
         Self {
             kind,
-            binding: Binding::Whole,
+            binding: Binding::Delimited,
             role: Role::None,
             payload: Payload::Never,
             is_option: false,
@@ -73,7 +73,7 @@ impl Name {
         !matches!(
             self.kind,
             Kind::Plain
-                | Kind::Label
+                | Kind::Descriptive
                 | Kind::Content
                 | Kind::Version
                 | Kind::Id
@@ -139,24 +139,24 @@ impl Name {
     }
 
     fn pass_on(self, key: Self) -> Self {
-        use Kind::{Content, Inner, Key, Maybe, Personal, Plain};
+        use Kind::{Content, InsideSecret, Key, Personal, Plain, VagueSecret};
 
         let kind = match (self.kind, key.kind, key.role) {
-            (Kind::Vault, ..) => Kind::Password,
-            (Personal(Field::Any), Plain | Kind::Label | Kind::Id, _) => self.kind,
+            (Kind::SecretMap, ..) => Kind::Password,
+            (Personal(Field::Any), Plain | Kind::Descriptive | Kind::Id, _) => self.kind,
             (.., Role::Name | Role::DisplayName) if self.role == Role::Subject => {
                 Personal(Field::MaybePerson)
             }
-            (Plain | Kind::Label | Kind::Id | Kind::Version | Content, own, _) => own,
+            (Plain | Kind::Descriptive | Kind::Id | Kind::Version | Content, own, _) => own,
             (Personal(Field::MaybeAddress), _, Role::AddressPart) => Personal(Field::Address),
             (_, Content, _) | (Personal(Field::Address), Plain, _) => self.kind,
-            (Kind::Password | Kind::Secret | Inner, Plain | Key, _) => Inner,
+            (Kind::Password | Kind::Secret | InsideSecret, Plain | Key, _) => InsideSecret,
             (Kind::Cookie, Plain | Key, _) => Kind::Token,
-            (Kind::Token | Kind::Authorization | Maybe, Plain | Key, _) => Maybe,
+            (Kind::Token | Kind::Authorization | VagueSecret, Plain | Key, _) => VagueSecret,
             (_, own, _) => own,
         };
-        let is_copy = self.payload == Payload::Members && key.role != Role::Name;
-        Self { kind, payload: if is_copy { Payload::Always } else { key.payload }, ..key }
+        let is_payload = self.payload == Payload::Members && key.role != Role::Name;
+        Self { kind, payload: if is_payload { Payload::Always } else { key.payload }, ..key }
     }
 
     /// The name that counts for each item of a list that stands under `self`.
@@ -168,7 +168,7 @@ impl Name {
         let role = if self.role == Role::Subject { self.role } else { Role::None };
         let kind = match self.kind {
             // `auth=("ada", "…")`
-            Kind::Token => Kind::Inner,
+            Kind::Token => Kind::InsideSecret,
             Kind::Id | Kind::Version => Kind::Plain,
             kind => kind,
         };
@@ -180,7 +180,7 @@ impl Name {
     #[inline]
     #[must_use]
     pub const fn neighbour(self) -> Option<Self> {
-        let binding = if self.is_option { Binding::Tight } else { Binding::Beside };
+        let binding = if self.is_option { Binding::AfterEquals } else { Binding::Adjacent };
         let name = Self { is_option: self.is_option, ..Self::of(self.kind).bound(binding) };
         if name.is_sensitive() { Some(name) } else { None }
     }
@@ -204,9 +204,9 @@ impl Name {
     pub(crate) fn numbers_from(self) -> Option<usize> {
         match self.kind {
             Kind::Personal(Field::Birth) => Some(DATE_NUMBERS),
-            Kind::Password | Kind::Secret | Kind::Token | Kind::Inner => Some(KEY_BYTES),
+            Kind::Password | Kind::Secret | Kind::Token | Kind::InsideSecret => Some(KEY_BYTES),
             // A model's `tokens` are numbers too, and so are the `keys` of a map.
-            Kind::Maybe | Kind::Key => Some(2 * KEY_BYTES),
+            Kind::VagueSecret | Kind::Key => Some(2 * KEY_BYTES),
             _ => None,
         }
     }

@@ -14,7 +14,7 @@ use crate::anchor::prefixes::whole_word;
 use crate::lexicon::keys;
 use crate::lexicon::languages::{self, unaccented};
 use crate::lexicon::meaning::{Field, Kind};
-use crate::lexicon::names::{GLUED, KEY_PARTS, PHRASES, Tail, tail};
+use crate::lexicon::names::{GLUED, KEY_PARTS, PHRASES, Suffix, tail};
 use crate::text::vector::{WINDOW, bits, padded, within};
 
 /// Only the end of a name decides, so no more than this is read.
@@ -24,7 +24,7 @@ const NAME_BYTES: usize = WINDOW - 1;
 const PHRASE_WORDS: usize = 3;
 
 /// The most words that may follow a phrase in a name.
-const TAIL_WORDS: usize = 4;
+const SUFFIX_WORDS: usize = 4;
 
 /// Far more than the names that one server logs.
 const REMEMBERED: usize = 1024;
@@ -49,7 +49,7 @@ pub(crate) struct Names {
 /// The place in [`Names::lengths`] and the bit there.
 fn length_bit(phrase: &[u8]) -> (usize, u32) {
     let slot =
-        phrase.iter().rev().take(2).fold(0, |slot, &byte| slot << 5 | usize::from(byte & 31));
+        phrase.iter().rev().take(2).fold(0, |slot, &byte| (slot << 5) | usize::from(byte & 31));
     (slot, 1 << (phrase.len() % 32))
 }
 
@@ -130,7 +130,7 @@ impl Names {
         Self { phrases: table, own, lengths, hasher: RandomState::default() }
     }
 
-    /// Literals of which the trigger pass meets one in every name that matters.
+    /// Literals of which the anchor pass meets one in every name that matters.
     pub(crate) fn triggers(&self) -> impl Iterator<Item = Cow<'static, [u8]>> {
         let marked = phrases().flat_map(|(phrase, _)| {
             let (mark, words) = phrase.split_at(phrase.find(['+', '!']).map_or(0, |mark| mark + 1));
@@ -159,7 +159,7 @@ impl Names {
         let keys = keys::SOUGHT.split(' ').flat_map(|key| {
             ["\"", "'", ":", "=", " ="].map(|next| [key, next].concat().into_bytes().into())
         });
-        let values = keys::TELLING_VALUES
+        let values = keys::RECORD_KINDS
             .split(' ')
             .flat_map(|value| ["\"", "'"].map(|quote| [value, quote].concat().into_bytes().into()));
         marked
@@ -199,7 +199,7 @@ impl Names {
         let (words, is_option) = (Words::new(name), name.starts_with(b"-"));
         let (kind, is_exact) = self.kind_of(name, &words);
         let kind = match (kind, name) {
-            (Kind::Key, _) if is_option || name == b"KEY" => Kind::Maybe,
+            (Kind::Key, _) if is_option || name == b"KEY" => Kind::VagueSecret,
             // A shell's working directory.
             (Kind::Password, b"PWD" | b"OLDPWD" | b"pwd") => Kind::Pass,
             (Kind::Plain, [_] | [_, _]) if KEY_PARTS.iter().any(|part| part.as_bytes() == name) => {
@@ -235,39 +235,41 @@ impl Names {
 
     /// Reads a name from its end, until a phrase or a word settles what it is.
     fn by_words(&self, words: &Words, is_spaced: bool) -> (Kind, bool) {
-        let (mut end, mut after, mut otherwise) = (words.len, Tail::Same, Kind::Plain);
-        for start in words.starts_before(words.len).take(TAIL_WORDS + 1) {
+        let (mut end, mut after, mut otherwise) = (words.len, Suffix::Neutral, Kind::Plain);
+        for start in words.starts_before(words.len).take(SUFFIX_WORDS + 1) {
             let word = &words.bytes[start..end];
             // A qualifier that stands apart is as likely to be prose.
             let is_qualified = start > 0 && !is_spaced;
             let phrase = self.phrase(words, end).map(|kind| match kind {
-                Kind::Key if is_qualified && after == Tail::Same => Kind::Maybe,
+                Kind::Key if is_qualified && after == Suffix::Neutral => Kind::VagueSecret,
                 Kind::Token if is_qualified && word == b"token" => Kind::Secret,
                 kind => kind,
             });
             match (phrase, after) {
-                (Some(kind), Tail::Same) => return (kind, true),
-                (Some(kind @ (Kind::Password | Kind::Secret)), Tail::Unknown) if !is_spaced => {
+                (Some(kind), Suffix::Neutral) => return (kind, true),
+                (Some(kind @ (Kind::Password | Kind::Secret)), Suffix::Unknown) if !is_spaced => {
                     return (kind, false);
                 }
-                (Some(Kind::Password), Tail::Owner) => return (Kind::Token, false),
-                (Some(Kind::Secret), Tail::Owner) => return (Kind::Maybe, false),
+                (Some(Kind::Password), Suffix::Owner) => return (Kind::Token, false),
+                (Some(Kind::Secret), Suffix::Owner) => return (Kind::VagueSecret, false),
                 (
                     Some(Kind::Password | Kind::Secret | Kind::Token | Kind::Authorization),
-                    Tail::Unknown,
+                    Suffix::Unknown,
                 ) => {
-                    return (Kind::Maybe, false);
+                    return (Kind::VagueSecret, false);
                 }
-                (Some(Kind::Key), Tail::Unknown) if start > 0 => return (Kind::Key, false),
+                (Some(Kind::Key), Suffix::Unknown) if start > 0 => return (Kind::Key, false),
                 _ => {}
             }
             match (tail(word), after) {
-                (Tail::About, Tail::Same) => return (Kind::Label, false),
-                (Tail::Id, Tail::Same) => return (Kind::Id, false),
-                (Tail::About | Tail::Id, _) => break,
-                (Tail::Owner, Tail::Same) => (after, otherwise) = (Tail::Owner, Kind::Label),
-                (Tail::Same, Tail::Same) if start == 0 => otherwise = Kind::Content,
-                (Tail::Unknown, Tail::Same) => after = Tail::Unknown,
+                (Suffix::Metadata, Suffix::Neutral) => return (Kind::Descriptive, false),
+                (Suffix::Id, Suffix::Neutral) => return (Kind::Id, false),
+                (Suffix::Metadata | Suffix::Id, _) => break,
+                (Suffix::Owner, Suffix::Neutral) => {
+                    (after, otherwise) = (Suffix::Owner, Kind::Descriptive)
+                }
+                (Suffix::Neutral, Suffix::Neutral) if start == 0 => otherwise = Kind::Content,
+                (Suffix::Unknown, Suffix::Neutral) => after = Suffix::Unknown,
                 _ => {}
             }
             end = start;

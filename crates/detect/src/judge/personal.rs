@@ -26,9 +26,11 @@ pub(super) fn judge(
     range: Range<usize>,
 ) -> Option<Finding> {
     let value = &text[range.clone()];
-    let is_free_text = field == Field::Address && binding == Binding::Whole;
+    let is_free_text = field == Field::Address && binding == Binding::Delimited;
     let is_unlikely = value.len() > LONGEST && field != Field::Any && !is_free_text;
-    if is_unlikely || field == Field::Email || binding == Binding::Prose && field != Field::CardCode
+    if is_unlikely
+        || field == Field::Email
+        || binding == Binding::InSentence && field != Field::CardCode
     {
         return None;
     }
@@ -43,8 +45,8 @@ pub(super) fn judge(
             let is_capital = value.first().is_some_and(|byte| !byte.is_ascii_lowercase());
             let is_dotted = texture.spaces == 0 && value.contains(&b'.');
             let is_bound = match binding {
-                Binding::Whole | Binding::Tight => true,
-                Binding::Loose => is_capital,
+                Binding::Delimited | Binding::AfterEquals => true,
+                Binding::AfterColon => is_capital,
                 // It may as well be the next name in a list of fields.
                 _ => is_capital && texture.spaces == 0 && !VOCABULARY.has_all(value),
             };
@@ -56,7 +58,8 @@ pub(super) fn judge(
         Field::MaybePerson => (reads_as_name(value), DetectorId::PERSON),
         Field::Birth => (digits >= 4, DetectorId::PERSONAL_FIELD),
         Field::Address => {
-            let is_bound = binding == Binding::Whole || digits > 0 && binding < Binding::Beside;
+            let is_bound =
+                binding == Binding::Delimited || digits > 0 && binding < Binding::Adjacent;
             (value.len() > 2 && is_bound || reads_as_address(value), DetectorId::PERSONAL_FIELD)
         }
         Field::MaybeAddress => (reads_as_address(value), DetectorId::STREET),
@@ -72,7 +75,7 @@ pub(super) fn judge(
         Field::NationalId => (is_code && digits >= 5, DetectorId::NATIONAL_ID),
         Field::Account => (is_code && digits >= 5, DetectorId::PERSONAL_FIELD),
         Field::Any => {
-            (binding <= Binding::Loose || !is_ordinary(value), DetectorId::PERSONAL_FIELD)
+            (binding <= Binding::AfterColon || !is_ordinary(value), DetectorId::PERSONAL_FIELD)
         }
         Field::Email => return None,
     };

@@ -118,9 +118,9 @@ impl Record {
             Role::Data | Role::Bindings if self.has_columns => {
                 Some(Name { role: Role::Rows, ..member })
             }
-            Role::Data if self.is_secret => Some(member.with_kind(Kind::Vault)),
+            Role::Data if self.is_secret => Some(member.with_kind(Kind::SecretMap)),
             // `kubectl` prints a secret's data before its kind, which may be many lines off.
-            Role::Data if self.is_manifest => Some(member.with_kind(Kind::Maybe)),
+            Role::Data if self.is_manifest => Some(member.with_kind(Kind::VagueSecret)),
             Role::Data => labelled(),
             Role::Code if self.is_code_grant => Some(member.with_kind(Kind::Token)),
             Role::Params if self.is_message => copy(Payload::Members),

@@ -14,7 +14,7 @@ const KEPT_BYTES: usize = 16 * 1024;
 /// Past this, the arguments of the oldest requests are forgotten.
 const TOTAL_BYTES: usize = 4 * 1024 * 1024;
 /// How much is kept of requests that have ended: little, since an idle session goes on holding it.
-const OUTLASTING_BYTES: usize = 64 * 1024;
+const ENDED_BYTES: usize = 64 * 1024;
 /// What an entry costs beside its text, so that many small ones are bounded too.
 const OVERHEAD: usize = 128;
 /// The counters that rule out most places in a text at a glance. They grow with the entries, since
@@ -57,8 +57,8 @@ pub struct Echoes {
     starts: Vec<u16>,
     bytes: usize,
     /// Requests that have ended, from the oldest, each with its cost; and the sum of those.
-    outlasting: VecDeque<(u64, usize)>,
-    outlasting_bytes: usize,
+    ended: VecDeque<(u64, usize)>,
+    ended_bytes: usize,
 }
 
 /// `counters` is a power of two.
@@ -112,15 +112,15 @@ impl Echoes {
     }
 
     /// Forgets a request once others that have ended need its room.
-    pub fn outlast(&mut self, request: u64) {
+    pub fn end_request(&mut self, request: u64) {
         let Some(entries) = self.by_request.get(&request) else { return };
         let cost = entries.iter().map(|entry| entry.text.len() + OVERHEAD).sum();
-        self.outlasting.push_back((request, cost));
-        self.outlasting_bytes += cost;
-        while self.outlasting_bytes > OUTLASTING_BYTES
-            && let Some((oldest, cost)) = self.outlasting.pop_front()
+        self.ended.push_back((request, cost));
+        self.ended_bytes += cost;
+        while self.ended_bytes > ENDED_BYTES
+            && let Some((oldest, cost)) = self.ended.pop_front()
         {
-            self.outlasting_bytes -= cost;
+            self.ended_bytes -= cost;
             self.forget(oldest);
         }
     }

@@ -1,6 +1,6 @@
 //! The long lists. `lexicon/README.md`, beside the crate's manifest, says where they come from.
 
-use super::table::{self, Slot};
+use super::hash_set::{self, Slot};
 use crate::text::texture::{Texture, humps};
 
 /// Longer than any word of a list.
@@ -22,7 +22,7 @@ pub(crate) static SURNAMES: Dictionary = built!("surnames");
 
 impl Dictionary {
     pub(crate) fn has(&self, word: &[u8]) -> bool {
-        let has = |word: &[u8]| self.0[table::place(self.0, word).0] != Slot::default();
+        let has = |word: &[u8]| self.0[hash_set::place(self.0, word).0] != Slot::default();
         match word {
             _ if word.len() > LONGEST => false,
             _ if word.is_ascii() => has(word),
@@ -33,7 +33,7 @@ impl Dictionary {
     /// Whether every word of a phrase or an identifier is in the list. Digits are in no list.
     pub(crate) fn has_all(&self, text: &[u8]) -> bool {
         let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-        // Random text falls into scraps so short that each may be in the list.
+        // Random text falls into fragments so short that each may be in the list.
         words.flat_map(humps).all(|word| word.len() < 2 || self.has(word))
             && !Texture::of(text).is_scrambled()
     }

@@ -62,8 +62,7 @@ pub(crate) const SOUGHT: &str = "name displayname first last value input loc pat
     customers patients users contacts people employees members recipients attendees";
 
 /// Values that a text is searched for, because they tell what their record is.
-pub(crate) const TELLING_VALUES: &str =
-    "tools/call prompts/get resources/read image audio tool_use";
+pub(crate) const RECORD_KINDS: &str = "tools/call prompts/get resources/read image audio tool_use";
 
 /// How a list of images starts if its keys are sorted. `data` alone is too common to search for.
 pub(crate) const BLOCK_STARTS: [&str; 3] = [r#"[{"data":""#, r#"[{"data": ""#, "[{'data': '"];

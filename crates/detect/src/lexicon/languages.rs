@@ -5,7 +5,7 @@ use super::meaning::{Field, Kind};
 /// Endings of names, in lower case and without spaces, since several of these scripts have none.
 /// The first that fits wins. Names in Latin letters are in `names.rs`.
 const ENDINGS: &[(Kind, &str)] = &[
-    (Kind::Label, "公钥 公鑰 公开密钥 公開鍵 открытыйключ публичныйключ"),
+    (Kind::Descriptive, "公钥 公鑰 公开密钥 公開鍵 открытыйключ публичныйключ"),
     (
         Kind::Password,
         "密码 密碼 口令 パスワード パスフレーズ 暗証番号 비밀번호 패스워드 암호 пароль \
@@ -62,13 +62,13 @@ const LAST_BYTES: [u32; 16] = {
 
 /// The same for a Cyrillic letter in either case, as are the five low bits of its second byte.
 const fn slot(byte: u8) -> usize {
-    (byte >> 1 & 15) as usize
+    ((byte >> 1) & 15) as usize
 }
 
 /// False for most texts that end with no such name.
 #[inline]
 pub(crate) fn may_end_in_name(text: &[u8]) -> bool {
-    matches!(*text, [.., first, second] if LAST_BYTES[slot(first)] >> (second & 31) & 1 == 1)
+    matches!(*text, [.., first, second] if (LAST_BYTES[slot(first)] >> (second & 31)) & 1 == 1)
 }
 
 pub(crate) fn kind(name: &[u8]) -> Option<Kind> {

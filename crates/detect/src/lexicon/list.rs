@@ -47,7 +47,7 @@ impl Words {
     /// Whether `word` is in the list.
     #[inline]
     pub(crate) fn has(&self, word: &[u8]) -> bool {
-        word.len() < 32 && self.endings(word) >> word.len() & 1 == 1 && self.is_indexed(word)
+        word.len() < 32 && (self.endings(word) >> word.len()) & 1 == 1 && self.is_indexed(word)
     }
 
     fn is_indexed(&self, word: &[u8]) -> bool {

@@ -5,7 +5,7 @@
 pub(crate) enum Kind {
     Plain,
     /// Describes something, as `type` and `user` do, and so is no part of a secret around it.
-    Label,
+    Descriptive,
     /// Stands for whatever is around it, as `value` does.
     Content,
     /// Its dotted numbers are no addresses.
@@ -23,11 +23,11 @@ pub(crate) enum Kind {
     /// A credential, unless the value is a word: `token`.
     Token,
     /// An unknown name inside `credentials` or `password`.
-    Inner,
+    InsideSecret,
     /// Every member is a credential, whatever its name: the data of a Kubernetes secret.
-    Vault,
+    SecretMap,
     /// A credential if the value is random: `stripe_key`, `signature`.
-    Maybe,
+    VagueSecret,
     /// A bare `key`, which maps and caches also have.
     Key,
     /// A private member of a JSON Web Key, if the value is long enough: `d`.

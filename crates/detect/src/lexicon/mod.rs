@@ -1,6 +1,7 @@
 //! Every word list, as data.
 
 pub(crate) mod dictionary;
+mod hash_set;
 pub(crate) mod keys;
 pub(crate) mod labels;
 pub(crate) mod languages;
@@ -10,5 +11,4 @@ pub(crate) mod names;
 pub(crate) mod network;
 pub(crate) mod people;
 pub(crate) mod prose;
-mod table;
 pub(crate) mod tokens;

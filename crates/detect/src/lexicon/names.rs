@@ -5,7 +5,7 @@ use super::meaning::{Field, Kind};
 /// Phrases that end a name, or come close to its end. The longest one wins, so `public key` makes
 /// an exception to `key`.
 ///
-/// The trigger pass looks for what follows a `+`, and for what follows a `!` as a whole word. A
+/// The anchor pass looks for what follows a `+`, and for what follows a `!` as a whole word. A
 /// phrase with neither holds one that has a mark.
 pub(crate) const PHRASES: &[(Kind, &str)] = &[
     (
@@ -42,7 +42,7 @@ pub(crate) const PHRASES: &[(Kind, &str)] = &[
          authorization code, access code, recovery code, backup code, device code, +salt, +csrf, +xsrf",
     ),
     (
-        Kind::Maybe,
+        Kind::VagueSecret,
         "keys, tokens, +signature, !sig, +hmac,  +pepper, !pat, !sas, !license, !licence, \
          !access, !private, !api, secret id, +dsn, !webhook, +totp, +mnemonic, +honeycomb team, \
          +header value",
@@ -60,7 +60,7 @@ pub(crate) const PHRASES: &[(Kind, &str)] = &[
     (Kind::Authorization, "authorization, authorisation, auth header, authorization header"),
     (Kind::Cookie, "+cookie, cookies, cookie header, cookie jar"),
     (
-        Kind::Label,
+        Kind::Descriptive,
         "public key, pub key, publishable key, primary key, foreign key, sort key, partition key, \
          range key, hash key, row key, cache key, idempotency key, object key, s3 key, file key, \
          routing key, lookup key, dedup key, group key, shard key, message key, issue key, \
@@ -142,7 +142,7 @@ pub(crate) const PHRASES: &[(Kind, &str)] = &[
          +clé api, +credenciales, +credenciais, +zugangsdaten, token de acceso, token de acesso",
     ),
     (Kind::Token, "+clave, +jeton, +parola, +mdp"),
-    (Kind::Maybe, "+chave, +chiave, +schlüssel, +schluessel"),
+    (Kind::VagueSecret, "+chave, +chiave, +schlüssel, +schluessel"),
     (
         Kind::Personal(Field::Person),
         "+apellido, apellidos, +nombre completo, +sobrenome, +nome completo, +prénom, \
@@ -181,16 +181,16 @@ pub(crate) const GLUED: &[(&str, Kind)] = &[
     ("secret", Kind::Secret),
     ("apikey", Kind::Secret),
     ("token", Kind::Token),
-    ("key", Kind::Maybe),
+    ("key", Kind::VagueSecret),
 ];
 
 /// What a word does to the phrase before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tail {
+pub(crate) enum Suffix {
     /// It names the same thing: `password_value`.
-    Same,
+    Neutral,
     /// It names a fact about it: `password_file`.
-    About,
+    Metadata,
     /// It names a fact about it, or whose it is: `password_database`.
     Owner,
     /// It names a handle on it, or a measure: `key_id`.
@@ -198,16 +198,16 @@ pub(crate) enum Tail {
     Unknown,
 }
 
-pub(crate) fn tail(word: &[u8]) -> Tail {
+pub(crate) fn tail(word: &[u8]) -> Suffix {
     match word {
         b"value" | b"values" | b"val" | b"data" | b"raw" | b"plain" | b"plaintext" | b"text"
         | b"str" | b"string" | b"base" | b"b" | b"v" | b"s" | b"n" | b"hex" | b"encoded"
         | b"hash" | b"number" | b"num" | b"no" | b"nr" | b"new" | b"old" | b"current"
         | b"confirm" | b"confirmation" | b"prod" | b"production" | b"dev" | b"staging"
         | b"test" | b"live" | b"provided" | b"primary" | b"work" | b"nueva" | b"nova"
-        | b"actual" | b"atual" | b"usuario" | b"utilisateur" => Tail::Same,
+        | b"actual" | b"atual" | b"usuario" | b"utilisateur" => Suffix::Neutral,
         b"user" | b"login" | b"owner" | b"region" | b"tenant" | b"project" | b"database"
-        | b"profile" => Tail::Owner,
+        | b"profile" => Suffix::Owner,
         b"names" | b"type" | b"kind" | b"dir" | b"directory" | b"folder" | b"location" | b"url"
         | b"uri" | b"link" | b"endpoint" | b"host" | b"hostname" | b"domain" | b"port" | b"ref"
         | b"prefix" | b"suffix" | b"hint" | b"count" | b"length" | b"len" | b"at" | b"expires"
@@ -225,14 +225,14 @@ pub(crate) fn tail(word: &[u8]) -> Tail {
         | b"header" | b"env" | b"var" | b"variable" | b"param" | b"option" | b"options"
         | b"command" | b"cmd" | b"fd" | b"stdin" | b"callback" | b"handler" | b"class"
         | b"validation" | b"validator" | b"validators" | b"check" | b"cache" | b"namespace"
-        | b"scanning" | b"last" | b"used" | b"protected" | b"chain" | b"usage" => Tail::About,
+        | b"scanning" | b"last" | b"used" | b"protected" | b"chain" | b"usage" => Suffix::Metadata,
         b"id" | b"ids" | b"uuid" | b"fingerprint" | b"thumbprint" | b"sha" | b"md" | b"digest"
         | b"checksum" | b"integrity" | b"commit" | b"etag" | b"kid" | b"challenge" | b"nonce"
         | b"cursor" | b"state" | b"after" | b"before" | b"next" | b"name" | b"file"
         | b"filename" | b"path" | b"arn" | b"trace" | b"traceid" | b"span" | b"spanid"
         | b"requestid" | b"seed" | b"inode" | b"timestamp" | b"ts" | b"time" | b"epoch"
-        | b"nanos" | b"nano" | b"ns" | b"micros" | b"ms" | b"offset" | b"size" => Tail::Id,
-        [b'0'..=b'9', ..] => Tail::Same,
-        _ => Tail::Unknown,
+        | b"nanos" | b"nano" | b"ns" | b"micros" | b"ms" | b"offset" | b"size" => Suffix::Id,
+        [b'0'..=b'9', ..] => Suffix::Neutral,
+        _ => Suffix::Unknown,
     }
 }

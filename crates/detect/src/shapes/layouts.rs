@@ -187,10 +187,10 @@ impl Layout {
         let secret = &text[word.start..end];
         // A digest or a UUID may follow a number by chance, but has one letter case.
         let is_cased = |part: &Part| matches!(part,  Run(alphabet, _, 38..) if alphabet.has(b'z'));
-        let drawn = !self.rest.iter().any(is_cased) || Mix::of(secret).has_both_cases();
+        let looks_random = !self.rest.iter().any(is_cased) || Mix::of(secret).has_both_cases();
         (starts
             && !URL64.has(byte_at(text, end))
-            && drawn
+            && looks_random
             && !is_wordy(secret)
             && !is_inside_blob(text, start))
         .then_some(start..end)

@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use context::{found, lookalike};
-pub(crate) use personal::numbers::is_telling as is_telling_number;
+pub(crate) use personal::numbers::is_candidate as is_candidate_number;
 use personal::{email, iban, labels, national, numbers, person, street, wallet};
 use random::SAMPLE;
 
@@ -123,7 +123,7 @@ pub(crate) fn at_second_capital(text: &[u8], at: usize, out: &mut Vec<Finding>) 
 
 /// What a long word is made of, if [`in_long_word`] could find something there.
 #[inline]
-pub(crate) fn telling_word(word: &[u8]) -> Option<Mix> {
+pub(crate) fn candidate_word(word: &[u8]) -> Option<Mix> {
     Some(Mix::of(&word[..word.len().min(SAMPLE)]))
         .filter(|mix| mix.has_digit() || mix.has_both_cases())
 }

@@ -1,4 +1,4 @@
-//! Whether what has a token's form was drawn by a machine.
+//! Whether what has a token's form is random.
 
 use crate::text::alphabet::BASE64;
 use crate::text::bytes::before;
@@ -18,7 +18,7 @@ pub(super) fn is_wordy(bytes: &[u8]) -> bool {
     Texture::of(bytes).is_wordy()
 }
 
-/// Whether a machine seems to have drawn these bytes.
+/// Whether these bytes look random.
 pub(super) fn is_random(bytes: &[u8]) -> bool {
     let sample = &bytes[..bytes.len().min(SAMPLE)];
     is_varied(sample) && !is_wordy(sample)

@@ -119,20 +119,20 @@ pub(super) fn bare_key(text: &[u8], word: &Range<usize>) -> Option<Range<usize>>
         || byte_at(text, end) == b'['
         || byte_at(text, end) == b'.' && ALNUM.has(byte_at(text, end + 1));
     // Encoded text and tables repeat themselves, and a path has words between its slashes.
-    let is_even =
+    let is_balanced =
         |test: fn(&u8) -> bool| (8..=28).contains(&key.iter().filter(|byte| test(byte)).count());
-    let is_drawn = || {
-        let seen = key.iter().fold(0u128, |seen, byte| seen | 1 << byte);
+    let is_random_key = || {
+        let seen = key.iter().fold(0u128, |seen, byte| seen | (1 << byte));
         seen.count_ones() >= 24
-            && is_even(u8::is_ascii_uppercase)
-            && is_even(u8::is_ascii_lowercase)
+            && is_balanced(u8::is_ascii_uppercase)
+            && is_balanced(u8::is_ascii_lowercase)
             && !is_wordy(key)
             && !key
                 .split(|&byte| byte == b'/')
                 .any(|part| part.len() > 4 && is_wordy(part) && !Mix::of(part).has_both_cases())
             && decoded(key, &mut [0; BARE_KEY]).is_some_and(|plain| !plain.is_ascii())
     };
-    (!goes_back && !goes_on && key[0] != b'/' && is_drawn()).then_some(start..end)
+    (!goes_back && !goes_on && key[0] != b'/' && is_random_key()).then_some(start..end)
 }
 
 /// Decodes as much of `encoded` as fits in `plain`.

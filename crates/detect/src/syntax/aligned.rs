@@ -23,7 +23,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
         || heading.len() > HEADING_BYTES
         || !may_precede_row(reader.text, line.end())
         || line.run(line.start, |byte| is_word(byte) || byte == b' ') < line.end()
-        || reader.is_following::<Aligned>(line)
+        || reader.is_open_after::<Aligned>(line)
     {
         return;
     }
@@ -34,7 +34,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
             heading[at - 1] != b' ' && heading.get(at).is_none_or(|&next| next == b' ')
         };
         let edges = (1..=heading.len()).filter(is_edge);
-        reader.follow(Aligned(names.into_iter().zip(edges).collect()), line);
+        reader.continue_on_next_lines(Aligned(names.into_iter().zip(edges).collect()), line);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::key::Key;
 use super::link::Link;
 use super::margin::Prefix;
-use super::reader::{Form, Mark, Reader};
+use super::reader::{Form, Offset, Reader};
 use super::stack::Stack;
 use super::value::{self, Value};
 use crate::judge::name::{Binding, Name};
@@ -20,7 +20,7 @@ struct Brackets {
     /// A key whose value is on the next line.
     pending: Option<Name>,
     /// Where the last line's words end, and whether they promise more, as a comma does.
-    end: Mark,
+    end: Offset,
     promises_more: bool,
 }
 
@@ -30,7 +30,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Lin
     let at = brackets.value(reader, line, Some(key), link);
     if brackets.read_from(reader, line, at) {
         brackets.prefix = Prefix::of(line, key.range.start);
-        reader.follow(brackets, line);
+        reader.continue_on_next_lines(brackets, line);
     }
 }
 
@@ -50,11 +50,11 @@ pub(super) fn read_line(
 impl Brackets {
     fn new(reader: &Reader<'_>, line: Line<'_>, outer: Name) -> Self {
         Self {
-            stack: Stack::new(outer, reader.mark(line.start)),
+            stack: Stack::new(outer, reader.offset(line.start)),
             prefix: Prefix::default(),
             indent: line.blanks(line.start) - line.start,
             pending: None,
-            end: reader.mark(line.end()),
+            end: reader.offset(line.end()),
             promises_more: false,
         }
     }
@@ -77,7 +77,7 @@ impl Brackets {
             };
         }
         let end = line.run_back(line.end(), is_blank);
-        self.end = reader.mark(end);
+        self.end = reader.offset(end);
         self.promises_more = self.pending.is_some()
             || line.before(end).last().is_some_and(|last| b",([{+".contains(last));
         self.promises_more || self.stack.depth() > 0
@@ -90,7 +90,7 @@ impl Brackets {
                 reader,
                 line,
                 Some(&Key { range: at..at, name }),
-                Link::bare(Binding::Loose, at),
+                Link::bare(Binding::AfterColon, at),
             );
         }
         if let Some((key, link)) = Key::at(reader.names, line, at) {
@@ -99,16 +99,21 @@ impl Brackets {
         // A word may be a variable or a part of a sentence, unless it is a number or all of its list.
         let end = line.run(at, |byte| byte > b' ' && !b",)]}".contains(&byte));
         let binding = match (line.before(at).last(), line.byte(end)) {
-            _ if line.get(at..end).iter().all(u8::is_ascii_digit) => Binding::Whole,
-            (Some(b'['), b']') => Binding::Loose,
+            _ if line.get(at..end).iter().all(u8::is_ascii_digit) => Binding::Delimited,
+            (Some(b'['), b']') => Binding::AfterColon,
             _ if b"([{".contains(&line[at])
                 || line.get(at..end).iter().any(|byte| b"({".contains(byte)) =>
             {
-                Binding::Loose
+                Binding::AfterColon
             }
-            _ => Binding::Beside,
+            _ => Binding::Adjacent,
         };
-        self.value(reader, line, None, Link { quoted: Binding::Whole, ..Link::bare(binding, at) })
+        self.value(
+            reader,
+            line,
+            None,
+            Link { quoted: Binding::Delimited, ..Link::bare(binding, at) },
+        )
     }
 
     fn value(
@@ -171,7 +176,7 @@ impl Form for Brackets {
         self.read_from(reader, line, at)
     }
 
-    fn holds(&self) -> Option<Mark> {
+    fn holds(&self) -> Option<Offset> {
         self.stack.holds()
     }
 

@@ -244,7 +244,7 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, name: Range<usize>) {
     if (is_call || matches!(line.after(at), [b' ' | b',', ..]))
         && command.read(reader, line.from(at))
     {
-        reader.follow(command, line);
+        reader.continue_on_next_lines(command, line);
     }
 }
 

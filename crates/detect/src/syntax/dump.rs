@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::reader::{Form, Mark, Reader, Syntax};
+use super::reader::{Form, Offset, Reader, Syntax};
 use super::wrapped::MESSAGE_BYTES;
 use crate::text::bytes::{is_blank, next_line};
 use crate::text::cursor::Line;
@@ -20,8 +20,8 @@ const SHORTEST: usize = 8;
 #[derive(Clone)]
 struct Dump {
     /// The start of the first line that hasn't been put together, and of the latest.
-    first: Mark,
-    latest: Mark,
+    first: Offset,
+    latest: Offset,
     offset: usize,
 }
 
@@ -38,10 +38,10 @@ fn offset(line: Line<'_>) -> Option<(usize, usize)> {
 
 fn read(reader: &mut Reader<'_>, line: Line<'_>, _: Range<usize>) {
     if let Some((offset @ 0, _)) = offset(line)
-        && !reader.is_following::<Dump>(line)
+        && !reader.is_open_after::<Dump>(line)
     {
-        let start = reader.mark(line.start);
-        reader.follow(Dump { first: start, latest: start, offset }, line);
+        let start = reader.offset(line.start);
+        reader.continue_on_next_lines(Dump { first: start, latest: start, offset }, line);
     }
 }
 
@@ -71,11 +71,11 @@ impl Form for Dump {
             self.pause(reader);
             self.first = self.latest;
         }
-        (self.latest, self.offset) = (reader.mark(line.start), offset);
+        (self.latest, self.offset) = (reader.offset(line.start), offset);
         true
     }
 
-    fn holds(&self) -> Option<Mark> {
+    fn holds(&self) -> Option<Offset> {
         Some(self.first)
     }
 

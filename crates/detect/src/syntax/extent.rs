@@ -2,7 +2,7 @@
 
 use crate::judge::headers::after_scheme;
 use crate::judge::personal::is_capitalised;
-use crate::judge::table::seed_phrase;
+use crate::judge::secret::seed_phrase;
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind};
 use crate::lexicon::people::PARTICLES;
@@ -30,7 +30,7 @@ pub(super) fn of(line: Line<'_>, start: usize, kind: Kind, separator: Option<u8>
     match (kind, after_scheme(kind, line.after(start))) {
         (Kind::Personal(field), _) => personal(line, start, field, separator),
         (Kind::Cookie, _) => header(line, start),
-        (Kind::Plain | Kind::Label | Kind::Content | Kind::Id | Kind::Version, _) => {
+        (Kind::Plain | Kind::Descriptive | Kind::Content | Kind::Id | Kind::Version, _) => {
             word(line, start, separator)
         }
         _ if let Some(length) = seed_phrase(line.after(start)) => start + length,

@@ -44,7 +44,7 @@ pub(crate) fn read(reader: &mut Reader<'_>, found: Finding) {
         let is_base64 = BASE64.spells(&reader.text[found.range()]) && found.end == line.end();
         let width =
             Some(found.range().len()).filter(|width| is_base64 && BASE64_LINES.contains(width));
-        reader.follow(Folded { first: found, width }, line);
+        reader.continue_on_next_lines(Folded { first: found, width }, line);
     }
 }
 

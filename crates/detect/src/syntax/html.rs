@@ -20,10 +20,10 @@ struct Html {
 fn read(reader: &mut Reader<'_>, line: Line<'_>, tag: Range<usize>) {
     let mut table = Html::default();
     if !reader.is_claimed(tag.start)
-        && !reader.is_following::<Html>(line)
+        && !reader.is_open_after::<Html>(line)
         && table.read(reader, line.from(tag.start))
     {
-        reader.follow(table, line);
+        reader.continue_on_next_lines(table, line);
     }
 }
 

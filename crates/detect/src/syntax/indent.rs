@@ -6,7 +6,7 @@ use super::key::{self, Key};
 use super::link::{self, Link};
 use super::margin::{self, Prefix};
 use super::private_key;
-use super::reader::{Form, Mark, Reader};
+use super::reader::{Form, Offset, Reader};
 use super::stack::Stack;
 use super::value::{self, Value};
 use crate::judge::name::{Binding, Name};
@@ -53,7 +53,7 @@ pub(super) fn is_below(line: Line<'_>, link: Link) -> Option<bool> {
 /// Reads the member `key`, what is indented under it, and the rest of its record.
 pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
     let mut indent = Indent {
-        stack: Stack::new(Name::PLAIN, reader.mark(line.start)),
+        stack: Stack::new(Name::PLAIN, reader.offset(line.start)),
         columns: vec![key.range.start - line.start],
         parent: None,
         prefix: Prefix::of(line, key.range.start),
@@ -61,7 +61,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Lin
         lines: 0,
     };
     indent.member(reader, line, key, link, key.range.start - line.start);
-    reader.follow(indent, line);
+    reader.continue_on_next_lines(indent, line);
 }
 
 impl Indent {
@@ -103,9 +103,11 @@ impl Indent {
 
     /// Reads a line that has no key: an item of a list, or a value below its name.
     fn item(&mut self, reader: &mut Reader<'_>, line: Line<'_>, at: usize, is_listed: bool) {
-        let (name, binding) =
-            (self.stack.name(None), if is_listed { Binding::Loose } else { Binding::Beside });
-        let link = Link { quoted: Binding::Whole, ..Link::bare(binding, at) };
+        let (name, binding) = (
+            self.stack.name(None),
+            if is_listed { Binding::AfterColon } else { Binding::Adjacent },
+        );
+        let link = Link { quoted: Binding::Delimited, ..Link::bare(binding, at) };
         match value::at(reader.names, line, name, link, None) {
             Value::Scalar(scalar) => self.stack.scalar(reader, None, &scalar),
             Value::Group(_) => brackets::read_line(reader, line, name, None, link),
@@ -167,7 +169,7 @@ impl Form for Indent {
             self.parent.filter(|parent| parent.column == at - whole.start && dash.is_none());
         if let Some(parent) = heading.filter(|_| Key::at(reader.names, line, at).is_none()) {
             // A form for people has a value on the line after its label.
-            let link = Link::bare(Binding::Beside, at);
+            let link = Link::bare(Binding::Adjacent, at);
             if let Value::Scalar(scalar) = value::at(reader.names, line, parent.name, link, None) {
                 scalar.judge(reader, parent.name, None);
             }
@@ -191,7 +193,7 @@ impl Form for Indent {
         self.lines < RECORD_LINES || self.parent.is_some() || !is_outermost
     }
 
-    fn holds(&self) -> Option<Mark> {
+    fn holds(&self) -> Option<Offset> {
         self.stack.holds()
     }
 }

@@ -64,11 +64,11 @@ impl Key {
     /// The same key, with what its place in the line says about it.
     pub(super) fn placed(self, line: Line<'_>, link: Link) -> Self {
         let kind = match self.name.kind {
-            Kind::Query | Kind::Key if self.is_in_query(line, link) => Kind::Maybe,
+            Kind::Query | Kind::Key if self.is_in_query(line, link) => Kind::VagueSecret,
             Kind::Password | Kind::Pass | Kind::Secret | Kind::Token
                 if self.is_heading(line, link) =>
             {
-                Kind::Maybe
+                Kind::VagueSecret
             }
             kind => kind,
         };
@@ -77,7 +77,7 @@ impl Key {
 
     pub(super) fn is_in_query(&self, line: Line<'_>, link: Link) -> bool {
         matches!(line.before(self.range.start), [.., b'?' | b'&' | b'#'])
-            && link.bare == Some(Binding::Tight)
+            && link.bare == Some(Binding::AfterEquals)
     }
 
     /// Whether it only heads a message, as a path, a logger's name or a test's result does.
@@ -91,7 +91,7 @@ impl Key {
             line.get(self.range.clone()),
             b"PASS" | b"auth" | b"Auth" | b"AUTH" | b"oauth"
         );
-        link.bare == Some(Binding::Loose)
+        link.bare == Some(Binding::AfterColon)
             && !b"\"'{[(".contains(&line.byte(link.at))
             && link.at < line.end()
             && (is_path || is_logger)

@@ -27,7 +27,8 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn bare(binding: Binding, at: usize) -> Self {
-        let quoted = if binding <= Binding::Loose { Binding::Whole } else { Binding::Beside };
+        let quoted =
+            if binding <= Binding::AfterColon { Binding::Delimited } else { Binding::Adjacent };
         Self { at, bare: Some(binding), quoted }
     }
 
@@ -83,14 +84,14 @@ fn operator(line: Line<'_>, name_end: usize) -> Option<Link> {
         && value > at + 1
         && let Some(value) = after_type(line, value)
     {
-        return Some(Link::bare(Binding::Loose, value));
+        return Some(Link::bare(Binding::AfterColon, value));
     }
     let is_json_number =
         line.byte(name_end) == b'"' && matches!(line.byte(value), b'0'..=b'9' | b'-');
     let binding = match line[at] {
-        b':' if is_json_number => Binding::Whole,
-        b'=' if value == end + 1 => Binding::Tight,
-        _ => Binding::Loose,
+        b':' if is_json_number => Binding::Delimited,
+        b'=' if value == end + 1 => Binding::AfterEquals,
+        _ => Binding::AfterColon,
     };
     Some(Link::bare(binding, after_remarks(line, value)))
 }
@@ -118,52 +119,52 @@ fn after_type(line: Line<'_>, at: usize) -> Option<usize> {
 
 /// Other punctuation that leads to a value in one syntax or another.
 pub(super) fn punctuation(line: Line<'_>, name: &Range<usize>) -> Option<Link> {
-    use Binding::{Beside, Loose, Prose, Tight};
+    use Binding::{Adjacent, AfterColon, AfterEquals, InSentence};
 
     let (word, is_quoted) = (line.get(name.clone()), is_quote(line.byte(name.end)));
     let end = after_closers(line, name.end);
     let at = line.blanks(end);
     match (line.after(at), at > end) {
         ([b'=' | b'!', b'=', ..], _) => {
-            Some(Link::quoted(Loose, line.blanks(line.run(at + 1, |byte| byte == b'='))))
+            Some(Link::quoted(AfterColon, line.blanks(line.run(at + 1, |byte| byte == b'='))))
         }
-        ([b'(', ..], false) => remark(line, at).or(Some(Link::quoted(Beside, at + 1))),
+        ([b'(', ..], false) => remark(line, at).or(Some(Link::quoted(Adjacent, at + 1))),
         ([b'[', ..], true) => remark(line, at),
         // A space in a query.
-        ([b'+', ..], false) if SURE_SCHEMES.has(word) => Some(Link::bare(Prose, at + 1)),
+        ([b'+', ..], false) if SURE_SCHEMES.has(word) => Some(Link::bare(InSentence, at + 1)),
         // The default for a variable that isn't set.
         ([b'|', b'|', b' ', ..] | [b'?', b'?', b' ', ..], true) => {
-            Some(Link::quoted(Beside, at + 3))
+            Some(Link::quoted(Adjacent, at + 3))
         }
         // A row of a table that has its names down the side.
-        ([b'|', ..], true) => Some(Link::bare(Beside, line.blanks(at + 1))),
+        ([b'|', ..], true) => Some(Link::bare(Adjacent, line.blanks(at + 1))),
         (rest, true) if rest.starts_with(BORDER) => {
-            Some(Link::bare(Beside, line.blanks(at + BORDER.len())))
+            Some(Link::bare(Adjacent, line.blanks(at + BORDER.len())))
         }
         // A browser's driver.
         ([b')', b'.', b'f', b'i', b'l', b'l', b'(', ..], false) => {
-            Some(Link::quoted(Tight, at + 7))
+            Some(Link::quoted(AfterEquals, at + 7))
         }
         // PHP's serialised strings.
         ([b';', b's', b':', ..], false) => {
-            Some(Link::quoted(Tight, line.run(at + 3, |byte| matches!(byte, b'0'..=b':'))))
+            Some(Link::quoted(AfterEquals, line.run(at + 3, |byte| matches!(byte, b'0'..=b':'))))
         }
         // Arguments joined by commas.
         ([b',', next, ..], false) if word.starts_with(b"--") && next.is_ascii_alphanumeric() => {
-            Some(Link::bare(Tight, at + 1))
+            Some(Link::bare(AfterEquals, at + 1))
         }
         ([b',', ..], false) if is_quoted => {
             let is_sure = word.starts_with(b"-") || is_first_argument(line, name.start);
-            item(line, line.blanks(at + 1), if is_sure { Tight } else { Beside })
+            item(line, line.blanks(at + 1), if is_sure { AfterEquals } else { Adjacent })
         }
         // A tuple of Erlang's.
         ([b',', ..], false) if line.before(name.start).ends_with(b"{") => {
-            item(line, line.blanks(at + 1), Tight)
+            item(line, line.blanks(at + 1), AfterEquals)
         }
         // Redis prints each argument in quotes.
-        ([b'"', ..], true) if is_quoted => item(line, at, Tight),
+        ([b'"', ..], true) if is_quoted => item(line, at, AfterEquals),
         ([b'!'..=b',' | b'.'..=0xff, ..], true) if word.starts_with(b"-") && !is_quoted => {
-            Some(Link { quoted: Tight, ..Link::bare(Tight, at) })
+            Some(Link { quoted: AfterEquals, ..Link::bare(AfterEquals, at) })
         }
         _ => None,
     }
@@ -185,5 +186,5 @@ fn is_first_argument(line: Line<'_>, start: usize) -> bool {
 fn remark(line: Line<'_>, opener: usize) -> Option<Link> {
     let closer = line.up_to(opener + TYPE_BYTES).run(opener, |byte| !b")]\"'".contains(&byte));
     matches!(line.after(closer), [b')' | b']', b':', b' ', ..])
-        .then_some(Link::bare(Binding::Beside, closer + 3))
+        .then_some(Link::bare(Binding::Adjacent, closer + 3))
 }

@@ -68,7 +68,7 @@ pub(super) fn judge(reader: &mut Reader<'_>, line: Line<'_>, name: Name, at: usi
     // With no end tag, `<token>` is a placeholder in a usage line.
     let is_closed = matches!(line.after(end), [b'<', b'/', ..] | [b']', ..]);
     reader.judge(
-        name.bound(if is_closed { Binding::Whole } else { Binding::Prose }),
+        name.bound(if is_closed { Binding::Delimited } else { Binding::InSentence }),
         trimmed(&line, start..end),
     );
     at == line.end()

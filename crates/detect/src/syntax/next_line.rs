@@ -36,13 +36,13 @@ struct NextLine {
 
 /// Reads the value of `name` from the lines after `line`.
 pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, name: Name, expected: Expected) {
-    reader.follow(NextLine { name, expected }, line);
+    reader.continue_on_next_lines(NextLine { name, expected }, line);
 }
 
 /// What a string that ends its line leaves to the next: the rest of itself, or of a sum.
 pub(super) fn after_string(line: Line<'_>, literal: &Literal) -> Option<Expected> {
     if literal.is_closed() {
-        return (line.after(literal.end) == b" +").then_some(Expected::String(Binding::Whole));
+        return (line.after(literal.end) == b" +").then_some(Expected::String(Binding::Delimited));
     }
     let marks = line
         .before(literal.contents.start)
@@ -72,10 +72,11 @@ impl Form for NextLine {
         let start = margin::words_start(line);
         match self.expected {
             Expected::Indented => {
-                let binding = if self.name.is_option { Binding::Beside } else { Binding::Prose };
+                let binding =
+                    if self.name.is_option { Binding::Adjacent } else { Binding::InSentence };
                 let rejected = line
                     .find(start, REJECTED)
-                    .map(|at| Link::bare(Binding::Tight, at + REJECTED.len()));
+                    .map(|at| Link::bare(Binding::AfterEquals, at + REJECTED.len()));
                 self.judge(
                     reader,
                     line,
@@ -106,7 +107,7 @@ impl Form for NextLine {
             Expected::Element => {
                 let end = line.run(start, |byte| byte != b'<');
 
-                reader.judge(self.name.bound(Binding::Beside), trimmed(&line, start..end));
+                reader.judge(self.name.bound(Binding::Adjacent), trimmed(&line, start..end));
                 false
             }
             Expected::Property => {

@@ -112,9 +112,9 @@ fn assigned(reader: &Reader<'_>, line: Line<'_>, word: &Range<usize>) -> Option<
         }
         let spoken = match (line.before(end), line.after(end)) {
             (_, [b' ', b'"' | b'\'', ..] | [b' ', b'b', b'\'', ..]) => {
-                Some(Link::quoted(Binding::Whole, end + 1))
+                Some(Link::quoted(Binding::Delimited, end + 1))
             }
-            ([.., b'B', b'Y'], [b' ', ..]) => Some(Link::bare(Binding::Beside, end + 1)),
+            ([.., b'B', b'Y'], [b' ', ..]) => Some(Link::bare(Binding::Adjacent, end + 1)),
             _ => None,
         };
         if let Some(link) = link::assignment(line, end).or(spoken)
@@ -150,8 +150,8 @@ fn qualified(reader: &Reader<'_>, line: Line<'_>, word: Range<usize>) -> Key {
 /// Reads the value of a key, and its record if that may matter.
 fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
     let name = key.name;
-    let may_be_copy = reader.large.is_some_and(|large| name.payload_from(true, large).is_some());
-    if !name.is_sensitive() && !may_be_copy && name.role == Role::None {
+    let may_be_payload = reader.large.is_some_and(|large| name.payload_from(true, large).is_some());
+    if !name.is_sensitive() && !may_be_payload && name.role == Role::None {
         return;
     }
     let is_new = !reader.is_claimed(key.range.start);
@@ -159,7 +159,7 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
         if is_quote(line.byte(key.range.end))
             || line.before(link.at).trim_ascii_end().ends_with(b"=")
         {
-            next_line::read(reader, line, name, Expected::String(Binding::Whole));
+            next_line::read(reader, line, name, Expected::String(Binding::Delimited));
         } else if is_new && (name.is_sensitive() || name.role == Role::Data) {
             indent::read(reader, line, key, link);
         }
@@ -180,7 +180,7 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
         Value::Group(_)
             if is_new
                 && (name.is_sensitive()
-                    || may_be_copy
+                    || may_be_payload
                     || Record::awaits(name, None)
                     || Record::takes_items(name)) =>
         {
@@ -194,8 +194,8 @@ fn judge(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link, scalar:
     let first = reader.out.len();
     // A parser compares its tokens with words, and a sentence quotes them.
     let name = match (key.name.kind, link.quoted) {
-        (Kind::Password, _) | (_, Binding::Whole | Binding::Tight) => key.name,
-        _ => key.name.bound(Binding::Beside),
+        (Kind::Password, _) | (_, Binding::Delimited | Binding::AfterEquals) => key.name,
+        _ => key.name.bound(Binding::Adjacent),
     };
     scalar.judge(reader, name, Some(key.range.clone()));
     if key.is_in_query(line, link) {
@@ -213,7 +213,7 @@ fn judge(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link, scalar:
     {
         reader.judge_string(name, new.contents);
     } else if let Some(expected) =
-        next_line::after_string(line, literal).filter(|_| link.quoted == Binding::Whole)
+        next_line::after_string(line, literal).filter(|_| link.quoted == Binding::Delimited)
     {
         next_line::read(reader, line, name, expected);
     }
@@ -259,9 +259,9 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
             Some(Expected::Indented)
         }
         (_, b",") if is_quoted => Some(Expected::String(if line[word.start] == b'-' {
-            Binding::Tight
+            Binding::AfterEquals
         } else {
-            Binding::Beside
+            Binding::Adjacent
         })),
         _ => {
             // A listing follows a path with a digest.

@@ -37,6 +37,6 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
         && line.byte(end) != b'.'
         && Texture::of(line.get(token.clone())).is_all_random()
     {
-        reader.judge(Name::of(Kind::Maybe).bound(Binding::Beside), token);
+        reader.judge(Name::of(Kind::VagueSecret).bound(Binding::Adjacent), token);
     }
 }

@@ -68,7 +68,7 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
     if let Some(body) = body(line, literal.start).filter(|_| !reader.is_claimed(literal.start))
         && key.read(reader, line.from(body))
     {
-        reader.follow(key, line);
+        reader.continue_on_next_lines(key, line);
     }
 }
 

@@ -35,9 +35,10 @@ pub(super) fn link(line: Line<'_>, end: usize) -> Option<Link> {
         let is_last = end_of_word == line.end() || line.has(end_of_word, b" for ");
         let is_name_cell = end_of_word == line.end() && at > end + 1 && is_capitalised(first);
         let is_odd = is_name_cell || is_last && is_unknown_word(line, at);
-        let binding = if is_odd || line[end] == b'\t' { Binding::Beside } else { Binding::Prose };
+        let binding =
+            if is_odd || line[end] == b'\t' { Binding::Adjacent } else { Binding::InSentence };
         (is_odd || may_be_value(line, at))
-            .then_some(Link { quoted: Binding::Loose, ..Link::bare(binding, at) })
+            .then_some(Link { quoted: Binding::AfterColon, ..Link::bare(binding, at) })
     };
     let may_state = first.ends_with(b"ed")
         || [OWNERSHIP, COPULAS, AUXILIARIES].iter().any(|list| list.has(first));
@@ -88,9 +89,9 @@ fn statement(line: Line<'_>, start: usize) -> Option<Link> {
         is_linked = line.before(at).ends_with(b":");
         at = line.blanks(at);
         if line.has(at, b"= ") {
-            return Some(Link::quoted(Binding::Tight, at + 2));
+            return Some(Link::quoted(Binding::AfterEquals, at + 2));
         } else if line.has(at, b"-> ") {
-            return Some(Link::bare(Binding::Beside, at + 3));
+            return Some(Link::bare(Binding::Adjacent, at + 3));
         }
     }
     while COPULAS.has(word(line, at)) || AUXILIARIES.has(word(line, at)) {
@@ -105,7 +106,7 @@ fn statement(line: Line<'_>, start: usize) -> Option<Link> {
             || word == b"to" && (at > start || is_variable);
         at = next;
     }
-    let link = Link { quoted: Binding::Loose, ..Link::bare(Binding::Beside, at) };
+    let link = Link { quoted: Binding::AfterColon, ..Link::bare(Binding::Adjacent, at) };
     (is_linked
         && at < line.end()
         && (may_be_value(line, at)
@@ -133,7 +134,10 @@ fn random_value(line: Line<'_>, mut at: usize) -> Option<Link> {
         let sample = line
             .get(start..line.up_to(start + 2 * RANDOM_BYTES).run(start, |byte| IN_TOKEN.has(byte)));
         if sample.len() >= RANDOM_BYTES && Texture::of(sample).is_all_random() {
-            return Some(Link { quoted: Binding::Prose, ..Link::bare(Binding::Prose, at) });
+            return Some(Link {
+                quoted: Binding::InSentence,
+                ..Link::bare(Binding::InSentence, at)
+            });
         }
     }
     None

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::finding::{Basis, Finding};
 use crate::judge::name::Name;
 use crate::judge::names::Names;
-use crate::judge::table;
+use crate::judge::secret;
 use crate::registry::DetectorId;
 use crate::text::bytes::{line_end, next_line};
 use crate::text::cursor::{Budget, Line};
@@ -30,7 +30,7 @@ pub(crate) trait Form: DynClone + Send + Sync + 'static {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool;
 
     /// From where on a later line may still lead to a finding. A stream holds that text back.
-    fn holds(&self) -> Option<Mark> {
+    fn holds(&self) -> Option<Offset> {
         None
     }
 
@@ -61,7 +61,7 @@ dyn_clone::clone_trait_object!(Form);
 
 /// A place in a sequence of texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Mark(u64);
+pub(crate) struct Offset(u64);
 
 /// The forms that one text of a sequence leaves open for the next.
 #[derive(Clone, Default)]
@@ -106,7 +106,7 @@ pub(crate) struct Reader<'a> {
     /// The start of the latest line that was tried as a table's heading, and with which divider.
     pub(super) heading: Option<(usize, &'static [u8])>,
     budget: &'a Budget,
-    /// The mark of the text's first byte.
+    /// The offset of the text's first byte.
     base: u64,
     open: Vec<Box<dyn Form>>,
     left_open: Vec<LeftOpen>,
@@ -148,12 +148,12 @@ impl<'a> Reader<'a> {
         Line::new(self.text, start, self.budget)
     }
 
-    pub(crate) fn mark(&self, at: usize) -> Mark {
-        Mark(self.base + at as u64)
+    pub(crate) fn offset(&self, at: usize) -> Offset {
+        Offset(self.base + at as u64)
     }
 
-    /// Where a mark is in this text, unless that part is gone.
-    pub(crate) fn find(&self, mark: Mark) -> Option<usize> {
+    /// Where an offset is in this text, unless that part is gone.
+    pub(crate) fn find(&self, mark: Offset) -> Option<usize> {
         Some(mark.0.checked_sub(self.base)? as usize)
     }
 
@@ -195,19 +195,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a form of this type is open at the end of `line`.
-    pub(crate) fn is_following<F: Form>(&self, line: Line<'_>) -> bool {
+    pub(crate) fn is_open_after<F: Form>(&self, line: Line<'_>) -> bool {
         self.covered.iter().any(|&(form, end)| form == TypeId::of::<F>() && end >= line.end())
     }
 
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
-    pub(crate) fn follow<F: Form>(&mut self, mut form: F, line: Line<'_>) {
+    pub(crate) fn continue_on_next_lines<F: Form>(&mut self, mut form: F, line: Line<'_>) {
         if self.lines == Lines::Separate {
             self.left_open.push(LeftOpen { at: line.start, spans_logs: form.spans_logs() });
             self.covered.retain(|covered| covered.0 != form.identity());
             self.covered.push((form.identity(), line_end(self.text, line.end())));
             return form.pause(self);
         }
-        if self.is_following::<F>(line) {
+        if self.is_open_after::<F>(line) {
             return form.pause(self);
         }
         let end = line_end(self.text, line.end());
@@ -255,7 +255,7 @@ impl<'a> Reader<'a> {
 
     /// Judges a value by its name.
     pub(crate) fn judge(&mut self, name: Name, value: Range<usize>) {
-        table::judge(name, self.text, value, self.out);
+        secret::judge(name, self.text, value, self.out);
     }
 
     /// Judges the contents of a string literal by its name, as they are with their escapes undone.
@@ -264,7 +264,7 @@ impl<'a> Reader<'a> {
             return self.judge(name, contents);
         }
         let (first, decoded) = (self.out.len(), escaped::string(self.text, contents));
-        table::judge(name, &decoded.text, 0..decoded.text.len(), self.out);
+        secret::judge(name, &decoded.text, 0..decoded.text.len(), self.out);
         decoded.restore(self.out, first);
     }
 }

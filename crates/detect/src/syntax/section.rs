@@ -19,7 +19,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
     {
         let name = reader.names.judge(line.get(word.clone()));
         if name.is_sensitive() {
-            reader.follow(Section(name), line);
+            reader.continue_on_next_lines(Section(name), line);
         }
     }
 }

@@ -68,7 +68,7 @@ fn statement(reader: &mut Reader<'_>, line: Line<'_>, keyword: Range<usize>) {
     let end = sql.read_statement(reader, line.up_to(end), keyword.start);
     let has_rows = sql.read_parameters(reader, line, end);
     if !has_rows && (sql.statement.is_inserting() || !sql.statement.parameters().is_empty()) {
-        reader.follow(sql, line);
+        reader.continue_on_next_lines(sql, line);
     }
 }
 
@@ -180,7 +180,7 @@ fn detail(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
         // The columns aren't named, so any value may be anything.
         for cell in cells.into_iter().filter(|cell| cell.len() > 4) {
             reader.judge(Name::of(Kind::Token), cell.clone());
-            reader.judge(Name::of(Kind::Personal(Field::Any)).bound(Binding::Beside), cell);
+            reader.judge(Name::of(Kind::Personal(Field::Any)).bound(Binding::Adjacent), cell);
         }
     } else if line.has(end, b"=(")
         && let Some((values, _)) = row(line, end + 2, true)

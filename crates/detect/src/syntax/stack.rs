@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::key::Key;
-use super::reader::{Mark, Reader};
+use super::reader::{Offset, Reader};
 use super::value::{Callee, Group, Scalar};
 use crate::finding::Finding;
 use crate::judge::name::{Binding, Name};
 use crate::judge::record::Record;
-use crate::judge::table;
+use crate::judge::secret;
 use crate::lexicon::meaning::Kind;
 
 /// Deeper brackets are only counted, and their values judged by the deepest name.
@@ -17,14 +17,14 @@ const USUAL_LEVELS: usize = 4;
 
 /// How many values of a record may await a clue, and for how many lines.
 const MOST_WAITING: usize = 256;
-const PATIENCE_LINES: usize = 64;
+const MOST_WAITING_LINES: usize = 64;
 
 /// One list or record.
 #[derive(Clone)]
 struct Level {
     name: Name,
     group: Group,
-    start: Mark,
+    start: Offset,
     record: Record,
     /// Whether a clue in the record around it could change its name.
     awaits: bool,
@@ -54,7 +54,7 @@ struct Waiting {
     member: Name,
     /// Where in that member it stands, unless it is all of it.
     inside: Option<Place>,
-    range: Range<Mark>,
+    range: Range<Offset>,
     /// Nothing for a list or an object.
     scalar: Option<Scalar>,
 }
@@ -68,7 +68,7 @@ pub(super) struct Stack {
 }
 
 impl Level {
-    fn new(name: Name, place: Place, group: Group, start: Mark) -> Self {
+    fn new(name: Name, place: Place, group: Group, start: Offset) -> Self {
         Self {
             name,
             group,
@@ -90,14 +90,14 @@ impl Level {
         let name = name_inside(self.name, &self.columns, place);
         match (place, self.group.callee) {
             (Place::Item(0), Callee::Function) if name.is_credential() => {
-                name.with_kind(Kind::Maybe)
+                name.with_kind(Kind::VagueSecret)
             }
             (Place::Item(1..), Callee::Type)
                 if name.is_credential()
-                    && self.group.binding == Binding::Whole
+                    && self.group.binding == Binding::Delimited
                     && self.is_call() =>
             {
-                name.bound(Binding::Beside)
+                name.bound(Binding::Adjacent)
             }
             _ => name.bound(self.group.binding),
         }
@@ -116,13 +116,13 @@ impl Level {
     fn report(&self, reader: &mut Reader<'_>, end: usize) {
         let range = reader.find(self.start).unwrap_or(0)..end;
         if let Some(least) = self.payload_from {
-            report_copy(reader, range.clone(), least);
+            report_payload(reader, range.clone(), least);
         }
         if let Some(largest) = self.largest {
             // `date(1999, 5, 2)` keeps its brackets.
             let is_call = reader.text.get(range.start) == Some(&b'(') && range.len() > 2;
             let range = if is_call { range.start + 1..end - 1 } else { range };
-            reader.out.extend(table::numbers(self.name, self.items, largest, range));
+            reader.out.extend(secret::numbers(self.name, self.items, largest, range));
         }
     }
 }
@@ -135,15 +135,15 @@ fn name_inside(outer: Name, columns: &[Name], place: Place) -> Name {
     }
 }
 
-fn report_copy(reader: &mut Reader<'_>, range: Range<usize>, least: usize) {
-    if table::has_size(&reader.text[range.clone()], least) {
+fn report_payload(reader: &mut Reader<'_>, range: Range<usize>, least: usize) {
+    if secret::has_size(&reader.text[range.clone()], least) {
         reader.out.push(Finding::payload(range).structure());
     }
 }
 
 impl Stack {
-    pub(super) fn new(name: Name, start: Mark) -> Self {
-        let group = Group { opener: 0, callee: Callee::None, binding: Binding::Whole };
+    pub(super) fn new(name: Name, start: Offset) -> Self {
+        let group = Group { opener: 0, callee: Callee::None, binding: Binding::Delimited };
         let root = Level { largest: None, ..Level::new(name, Place::Item(0), group, start) };
         let mut levels = Vec::with_capacity(USUAL_LEVELS);
         levels.push(root);
@@ -184,8 +184,8 @@ impl Stack {
         top.largest = top
             .largest
             .filter(|_| is_bare_item)
-            .and_then(|largest| Some(largest.max(table::number(text)?)));
-        let range = reader.mark(scalar.range.start)..reader.mark(scalar.range.end);
+            .and_then(|largest| Some(largest.max(secret::number(text)?)));
+        let range = reader.offset(scalar.range.start)..reader.offset(scalar.range.end);
         self.wait(place, awaits && told.is_none(), range, Some(scalar));
         let (level, key) = match (place, self.top().place) {
             (Place::Member(key), _) => (self.levels.len() - 1, key),
@@ -200,7 +200,7 @@ impl Stack {
     }
 
     /// Keeps a value that has just been read, if it or the level that holds it awaits a clue.
-    fn wait(&mut self, place: Place, awaits: bool, range: Range<Mark>, scalar: Option<&Scalar>) {
+    fn wait(&mut self, place: Place, awaits: bool, range: Range<Offset>, scalar: Option<&Scalar>) {
         if !awaits && !self.top().awaits {
             return;
         }
@@ -246,7 +246,7 @@ impl Stack {
                     if let Some(least) =
                         reader.large.and_then(|large| name.payload_from(true, large))
                     {
-                        report_copy(reader, start..end, least);
+                        report_payload(reader, start..end, least);
                     }
                 }
             }
@@ -263,7 +263,7 @@ impl Stack {
         let (place, name, lines) = (self.place(key), self.name(key), self.lines);
         let top = self.top();
         let group = Group { binding: group.binding.max(top.group.binding), ..group };
-        let large = reader.large.filter(|_| group.binding == Binding::Whole);
+        let large = reader.large.filter(|_| group.binding == Binding::Delimited);
         let level = Level {
             awaits: Record::awaits(name, None) && top.record.name(name).is_none(),
             since: lines,
@@ -273,7 +273,7 @@ impl Stack {
                 top.record.columns(name).into()
             },
             payload_from: large.and_then(|large| name.payload_from(true, large)),
-            ..Level::new(name.bound(Binding::Whole), place, group, reader.mark(group.opener))
+            ..Level::new(name.bound(Binding::Delimited), place, group, reader.offset(group.opener))
         };
         (top.items, top.largest) = (top.items + 1, None);
         self.levels.push(level);
@@ -287,14 +287,14 @@ impl Stack {
             && let Some(level) = self.levels.pop()
         {
             level.report(reader, end);
-            self.wait(level.place, level.awaits, level.start..reader.mark(end), None);
+            self.wait(level.place, level.awaits, level.start..reader.offset(end), None);
         }
     }
 
     /// Opens what is indented under a key, from `at` on. That may be a usage text or a list in prose,
     /// and so is never reported as a whole.
     pub(super) fn enter_indent(&mut self, reader: &Reader<'_>, name: Name, at: usize) {
-        let group = Group { opener: at, callee: Callee::None, binding: Binding::Whole };
+        let group = Group { opener: at, callee: Callee::None, binding: Binding::Delimited };
         self.enter(reader, Some(&Key { range: at..at, name }), group);
         (self.top().payload_from, self.top().largest) = (None, None);
     }
@@ -310,14 +310,15 @@ impl Stack {
 
     pub(super) fn next_line(&mut self) {
         self.lines += 1;
-        for level in self.levels.iter_mut().filter(|it| self.lines > it.since + PATIENCE_LINES) {
+        for level in self.levels.iter_mut().filter(|it| self.lines > it.since + MOST_WAITING_LINES)
+        {
             level.waiting.clear();
             level.awaits = false;
         }
     }
 
     /// From where on a later line may still lead to a finding.
-    pub(super) fn holds(&self) -> Option<Mark> {
+    pub(super) fn holds(&self) -> Option<Offset> {
         let starts = self.levels.iter().flat_map(|level| {
             let own = (level.awaits || level.is_whole()).then_some(level.start);
             own.into_iter().chain(level.waiting.iter().map(|value| value.range.start).min())

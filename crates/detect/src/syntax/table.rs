@@ -48,7 +48,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
     }
     let line = reader.line(line.start);
     if line.run(word.end, |byte| IN_HEADING.has(byte)) < line.end()
-        || reader.is_following::<Table>(line)
+        || reader.is_open_after::<Table>(line)
     {
         return;
     }
@@ -80,7 +80,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
         } else {
             !is_csv && line.byte(word.end) == b' '
         };
-        reader.follow(
+        reader.continue_on_next_lines(
             Table { divider, columns, prefix: Prefix::of(line, start), needs_rule, open: None },
             line,
         );

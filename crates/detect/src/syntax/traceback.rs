@@ -36,9 +36,9 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
     if is_variable
         && line.bytes().starts_with(b"  ")
         && line.bytes().len() <= SOURCE_BYTES
-        && !reader.is_following::<Traceback>(line)
+        && !reader.is_open_after::<Traceback>(line)
     {
-        reader.follow(Traceback(line.bytes().into()), line);
+        reader.continue_on_next_lines(Traceback(line.bytes().into()), line);
     }
 }
 
@@ -58,7 +58,7 @@ impl Traceback {
             .filter(|it| it.is_sensitive() && !own.is_sensitive())
             .unwrap_or(own);
         // Nothing here is the key of a map or a cache.
-        Some(if name.kind == Kind::Key { name.with_kind(Kind::Maybe) } else { name })
+        Some(if name.kind == Kind::Key { name.with_kind(Kind::VagueSecret) } else { name })
     }
 }
 
@@ -74,7 +74,7 @@ impl Form for Traceback {
         if let Some(name) =
             self.name(reader, width(line.before(at))).filter(|name| name.is_sensitive())
         {
-            let link = Link::bare(Binding::Loose, at + CORNER.len());
+            let link = Link::bare(Binding::AfterColon, at + CORNER.len());
             match value::at(reader.names, line, name, link, None) {
                 Value::Scalar(scalar) => scalar.judge(reader, name, None),
                 Value::Group(_) => brackets::read_line(reader, line, name, None, link),

@@ -93,7 +93,7 @@ pub(super) fn of_key(names: &Names, line: Line<'_>, key: &Key, name: Name, link:
     if is_bare
         && name.kind == Kind::Password
         && name.is_exact
-        && link.bare == Some(Binding::Loose)
+        && link.bare == Some(Binding::AfterColon)
         && key.starts_line(line)
     {
         let range = link.at..extent::rest_of_line(line, link.at);
@@ -106,7 +106,7 @@ pub(super) fn of_key(names: &Names, line: Line<'_>, key: &Key, name: Name, link:
             && !is_ordinary(text)
             && text.split(|&byte| byte == b' ').count() <= 6
         {
-            return Value::Scalar(Scalar { range, binding: Binding::Whole, literal: None });
+            return Value::Scalar(Scalar { range, binding: Binding::Delimited, literal: None });
         }
     }
     value
@@ -133,7 +133,7 @@ pub(super) fn at(
         return Value::Nothing(line.find(start, b"]").map_or(line.end(), |closer| closer + 1));
     }
     let kind = match name.kind {
-        kind if name.is_sensitive() && kind != Kind::Label => kind,
+        kind if name.is_sensitive() && kind != Kind::Descriptive => kind,
         _ if matches!(name.role, Role::Name | Role::DisplayName | Role::Subject) => {
             Kind::Personal(Field::MaybePerson)
         }
@@ -146,7 +146,7 @@ pub(super) fn at(
         let end = line.run(start, |byte| byte != b'>');
         return Value::Scalar(Scalar {
             range: start + "<Buffer ".len()..end,
-            binding: Binding::Whole,
+            binding: Binding::Delimited,
             literal: None,
         });
     }
@@ -239,17 +239,17 @@ fn group(
         let is_code = !word.first().is_some_and(u8::is_ascii_digit)
             && !Texture::of(word).is_random()
             && (VOCABULARY.has_all(word)
-                || callee == Callee::Function && binding > Binding::Tight
+                || callee == Callee::Function && binding > Binding::AfterEquals
                 || word.contains(&b'.')
                 || prefix.is_some());
         if is_braced || !is_wrapped || !is_code || word.is_empty() && is_placeholder(whole) {
             return None;
         }
     }
-    let binding = if callee == Callee::Function || binding > Binding::Loose {
-        Binding::Beside
+    let binding = if callee == Callee::Function || binding > Binding::AfterColon {
+        Binding::Adjacent
     } else {
-        Binding::Whole
+        Binding::Delimited
     };
     Some(Group { opener, callee, binding })
 }
@@ -268,7 +268,7 @@ fn is_something_else(
     {
         return false;
     }
-    if binding > Binding::Tight && extent::is_next_pair(line, value.start) {
+    if binding > Binding::AfterEquals && extent::is_next_pair(line, value.start) {
         let end = line.run(value.start, is_word);
         let is_padding = matches!(line.after(end), [b'='] | [b'=', b'=' | ..=b' ', ..]);
         return !is_padding && Texture::of(line.get(value.start..end)).is_words();
@@ -276,7 +276,9 @@ fn is_something_else(
     let word = whole.strip_prefix(b"&").or(whole.strip_prefix(b"*")).unwrap_or(whole);
     // Words in another script, with no digit or symbol: a message, as a rule.
     if word.first().is_some_and(|first| !first.is_ascii()) {
-        return binding > Binding::Tight && name.is_credential() && Texture::of(word).is_words();
+        return binding > Binding::AfterEquals
+            && name.is_credential()
+            && Texture::of(word).is_words();
     }
     let is_identifier =
         word.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"_:".contains(&first))
@@ -301,11 +303,11 @@ fn is_something_else(
     let is_path = is_dotted
         && (word.starts_with(b"self.")
             || word.starts_with(b"this.")
-            || texture.is_words() && (is_argument || binding > Binding::Tight));
+            || texture.is_words() && (is_argument || binding > Binding::AfterEquals));
     let is_type = word.windows(2).any(|pair| pair == b"::")
         || word.contains(&b'<') && VOCABULARY.has_all(word);
     let is_variable =
-        (is_dotted || texture.is_words() && (is_argument || binding > Binding::Tight)) && {
+        (is_dotted || texture.is_words() && (is_argument || binding > Binding::AfterEquals)) && {
             let other = names.judge(word);
             (other.is_credential() || other.kind == name.kind) && VOCABULARY.has_all(word)
         };
@@ -314,7 +316,7 @@ fn is_something_else(
         || next > value.end
             && (is_word(line.byte(next)) || b"'\"[(/".contains(&line.byte(next)))
             && !matches!(line.after(line.run(next, is_word)), [b'=' | b':', ..]);
-    let is_message = binding > Binding::Tight
+    let is_message = binding > Binding::AfterEquals
         && goes_on
         && name.is_credential()
         && texture.is_words()

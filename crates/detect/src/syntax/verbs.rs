@@ -21,8 +21,10 @@ pub(super) const LOGINS: Syntax =
     Syntax { literals: &["PASS ", "LOGIN ", "AUTH ", "AUTH\"", "AUTH\r"], read: login };
 
 /// `Password:` in base64, with which an SMTP server asks for it.
-pub(super) const CHALLENGES: Syntax =
-    Syntax { literals: &["UGFzc3dvcmQ6"], read: |reader, line, _| reader.follow(Answer, line) };
+pub(super) const CHALLENGES: Syntax = Syntax {
+    literals: &["UGFzc3dvcmQ6"],
+    read: |reader, line, _| reader.continue_on_next_lines(Answer, line),
+};
 
 pub(super) const BASIC: Syntax = Syntax { literals: &["Basic "], read: basic };
 
@@ -35,7 +37,7 @@ fn login(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
     let verb = line.get(literal.start..line.run(literal.start, |byte| byte.is_ascii_alphabetic()));
     let end = literal.start + verb.len();
     if line.bytes().eq_ignore_ascii_case(b"AUTH") {
-        return reader.follow(BulkStrings { is_next: false, left: 2 }, line);
+        return reader.continue_on_next_lines(BulkStrings { is_next: false, left: 2 }, line);
     }
     let is_quoted = line.byte(end) == b'"';
     if !is_quoted && verb.iter().any(u8::is_ascii_lowercase) {
@@ -56,7 +58,7 @@ fn login(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
     let is_mechanism = |word: &Range<usize>| {
         matches!(line.get(word.clone()), b"PLAIN" | b"LOGIN" | b"XOAUTH2" | b"OAUTHBEARER")
     };
-    let binding = if is_sent { Binding::Tight } else { Binding::Beside };
+    let binding = if is_sent { Binding::AfterEquals } else { Binding::Adjacent };
     match (verb[0] | 0x20, &arguments[..]) {
         (b'p', [first, .., last] | [first @ last])
             if is_sent || arguments.len() == 1 && lead.is_empty() =>
@@ -74,7 +76,7 @@ fn login(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
         }
         (b'l', [_, password]) if is_tagged => reader.judge_string(PASSWORD, password.clone()),
         (b'a', [mechanism, credentials]) if is_mechanism(mechanism) => {
-            reader.judge(PASSWORD.bound(Binding::Beside), credentials.clone());
+            reader.judge(PASSWORD.bound(Binding::Adjacent), credentials.clone());
         }
         (b'a', [password] | [_, password])
             if !VOCABULARY.has_all(line.get(password.clone()))
@@ -85,7 +87,7 @@ fn login(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
                 && line.get(password.clone()).contains(&b'-');
             if !is_name {
                 reader.judge_string(
-                    PASSWORD.bound(if is_quoted { Binding::Tight } else { binding }),
+                    PASSWORD.bound(if is_quoted { Binding::AfterEquals } else { binding }),
                     password.clone(),
                 );
             }

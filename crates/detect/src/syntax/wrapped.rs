@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::folded;
 use super::margin::{self, BORDER};
-use super::reader::{Form, Lines, Mark, Reader};
+use super::reader::{Form, Lines, Offset, Reader};
 use crate::lexicon::prose::LEVELS;
 use crate::text::bytes::{next_line, width};
 use crate::text::cursor::Line;
@@ -38,8 +38,8 @@ enum Break {
 #[derive(Clone)]
 struct Wrapped {
     /// The starts of the first line and of the latest.
-    first: Mark,
-    latest: Mark,
+    first: Offset,
+    latest: Offset,
     breaks: Vec<Break>,
     /// The width to the right of the column, where the first line has its source position.
     reserved: Option<usize>,
@@ -64,11 +64,11 @@ pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
     if reader.lines == Lines::Running
         && line.bytes().len() < MESSAGE_BYTES / 4
         && (end < line.end() || is_full(line) || may_be_folded(line, end))
-        && !reader.is_following::<Wrapped>(line)
+        && !reader.is_open_after::<Wrapped>(line)
     {
-        let start = reader.mark(line.start);
+        let start = reader.offset(line.start);
         let expects_more = expects_more(line);
-        reader.follow(
+        reader.continue_on_next_lines(
             Wrapped {
                 first: start,
                 latest: start,
@@ -195,11 +195,11 @@ impl Form for Wrapped {
             self.breaks.clear();
         }
         self.breaks.push(kind);
-        (self.latest, self.expects_more) = (reader.mark(next.start), expects_more(next));
+        (self.latest, self.expects_more) = (reader.offset(next.start), expects_more(next));
         true
     }
 
-    fn holds(&self) -> Option<Mark> {
+    fn holds(&self) -> Option<Offset> {
         self.expects_more.then_some(self.first)
     }
 

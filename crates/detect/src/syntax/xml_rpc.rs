@@ -15,8 +15,8 @@ pub(super) const SYNTAX: Syntax =
 struct RemoteCall;
 
 fn remote_call(reader: &mut Reader<'_>, line: Line<'_>, method: Range<usize>) {
-    if !reader.is_following::<RemoteCall>(line) && RemoteCall.read(reader, line.from(method.end)) {
-        reader.follow(RemoteCall, line);
+    if !reader.is_open_after::<RemoteCall>(line) && RemoteCall.read(reader, line.from(method.end)) {
+        reader.continue_on_next_lines(RemoteCall, line);
     }
 }
 
@@ -27,7 +27,7 @@ impl Form for RemoteCall {
         let (line, mut at) = (line.up_to(end.unwrap_or(line.end())), line.start);
         while let Some(tag) = line.find(at, START) {
             at = line.run(tag + START.len(), |byte| byte != b'<');
-            reader.judge(Name::of(Kind::Inner), tag + START.len()..at);
+            reader.judge(Name::of(Kind::InsideSecret), tag + START.len()..at);
         }
         end.is_none() && line.bytes().trim_ascii_end().ends_with(b">")
     }

@@ -154,7 +154,7 @@ pub(crate) fn unquoted(text: &[u8], at: usize) -> Option<Escape> {
 
 fn hex(text: &[u8], digits: Range<usize>) -> Option<u32> {
     let digits = text.get(digits)?;
-    digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))
+    digits.iter().try_fold(0, |value, &digit| Some((value << 4) | char::from(digit).to_digit(16)?))
 }
 
 /// A terminal's control sequence.

@@ -118,11 +118,11 @@ impl Classes {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Texture {
     /// Letters in words.
-    spoken: usize,
+    word_letters: usize,
     /// Letters outside words.
-    stray: usize,
+    other_letters: usize,
     /// The runs that those letters come in.
-    scraps: usize,
+    fragments: usize,
     pub(crate) digits: usize,
     /// Punctuation that names and sentences don't have.
     pub(crate) symbols: usize,
@@ -148,7 +148,7 @@ impl Texture {
         let inner = letter & !starts;
 
         // A hump of under four letters is a word only if it stands alone.
-        let (mut words, mut spoken) = (0, 0);
+        let (mut words, mut word_letters) = (0, 0);
         for at in bits(starts & (!(alnum << 1) | ((inner >> 1) & (inner >> 2) & (inner >> 3)))) {
             let size = 1 + (inner >> (at + 1)).trailing_ones() as usize;
             let hump = ((1 << size) - 1) << at;
@@ -163,12 +163,12 @@ impl Texture {
                 }
             };
             words += usize::from(is_word);
-            spoken += if is_word { size } else { 0 };
+            word_letters += if is_word { size } else { 0 };
         }
         Self {
-            spoken: spoken + count(foreign),
-            stray: count(letter) - spoken,
-            scraps: count(starts) - words,
+            word_letters: word_letters + count(foreign),
+            other_letters: count(letter) - word_letters,
+            fragments: count(starts) - words,
             digits: count(digit),
             symbols: length - count(alnum | space | breaks | foreign),
             spaces: count(space),
@@ -177,13 +177,14 @@ impl Texture {
     }
 
     pub(crate) fn letters(self) -> usize {
-        self.spoken + self.stray
+        self.word_letters + self.other_letters
     }
 
     /// Words or an identifier, with no digit or symbol.
     pub(crate) fn is_words(self) -> bool {
         self.digits + self.symbols == 0
-            && (self.stray <= 5 || self.stray <= self.spoken && self.scraps < 5)
+            && (self.other_letters <= 5
+                || self.other_letters <= self.word_letters && self.fragments < 5)
     }
 
     /// Letters with digits or symbols, or letters that form no words.
@@ -193,24 +194,27 @@ impl Texture {
 
     /// Mostly characters that form no words. Dates and numbers have too few letters to count.
     pub(crate) fn is_random(self) -> bool {
-        let noise = self.stray + self.digits;
-        let outweighs = noise > self.spoken || (self.scraps >= 5 && 2 * noise > self.spoken);
-        self.stray >= 3 && noise >= RANDOM_CHARACTERS && outweighs && self.spaces == 0
+        let noise = self.other_letters + self.digits;
+        let outweighs =
+            noise > self.word_letters || (self.fragments >= 5 && 2 * noise > self.word_letters);
+        self.other_letters >= 3 && noise >= RANDOM_CHARACTERS && outweighs && self.spaces == 0
     }
 
-    /// Random, or scraps of letters between symbols, as a generated password is.
+    /// Random, or fragments of letters between symbols, as a generated password is.
     pub(crate) fn is_scrambled(self) -> bool {
-        self.is_random() || self.spaces == 0 && self.symbols >= 2 && self.scraps >= 3
+        self.is_random() || self.spaces == 0 && self.symbols >= 2 && self.fragments >= 3
     }
 
     /// Mostly words. This errs towards random, for what a mark has already announced as a token.
     pub(crate) fn is_wordy(self) -> bool {
-        self.spoken >= WORDY_LETTERS && 2 * self.spoken >= 5 * self.stray + self.digits / 2
+        self.word_letters >= WORDY_LETTERS
+            && 2 * self.word_letters >= 5 * self.other_letters + self.digits / 2
     }
 
     /// Random, and not a name with a random part.
     pub(crate) fn is_all_random(self) -> bool {
-        self.is_random() && (self.breaks == 0 || self.stray + self.digits >= 2 * self.spoken)
+        self.is_random()
+            && (self.breaks == 0 || self.other_letters + self.digits >= 2 * self.word_letters)
     }
 }
 

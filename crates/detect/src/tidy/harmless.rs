@@ -13,7 +13,7 @@ use crate::text::quote::is_quote;
 const NAME_BYTES: usize = 64;
 
 /// Whether `name` spares a finding at the start of its value.
-pub(crate) fn spares(name: Name, found: &Finding) -> bool {
+pub(crate) fn makes_harmless(name: Name, found: &Finding) -> bool {
     match name.kind {
         Kind::Version => found.detector == DetectorId::IP || found.basis == Basis::Lookalike,
         Kind::Id => found.basis == Basis::Lookalike,
@@ -22,8 +22,8 @@ pub(crate) fn spares(name: Name, found: &Finding) -> bool {
 }
 
 /// Whether the name before a finding spares it.
-pub(super) fn is_named_so(names: &Names, line: Line<'_>, found: &Finding) -> bool {
-    if !spares(Name::of(Kind::Version), found) {
+pub(super) fn has_harmless_name(names: &Names, line: Line<'_>, found: &Finding) -> bool {
+    if !makes_harmless(Name::of(Kind::Version), found) {
         return false;
     }
     let near = line.from(found.start.saturating_sub(NAME_BYTES));
@@ -34,5 +34,5 @@ pub(super) fn is_named_so(names: &Names, line: Line<'_>, found: &Finding) -> boo
     let is_bound = gap.iter().any(|byte| b":=".contains(byte))
         || name.eq_ignore_ascii_case(b"id")
         || name.ends_with(b"_id");
-    is_bound && spares(names.judge(name), found)
+    is_bound && makes_harmless(names.judge(name), found)
 }

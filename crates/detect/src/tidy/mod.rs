@@ -37,8 +37,8 @@ pub(crate) fn run(
         let count = rest.iter().take_while(|finding| finding.start <= line.end()).count();
         let first = out.len();
         out.extend_from_slice(rest.split_off(..count).unwrap_or_default());
-        Finding::retain(out, first, |finding| !harmless::is_named_so(names, line, finding));
-        sign_in::spare(line, out, first);
+        Finding::retain(out, first, |finding| !harmless::has_harmless_name(names, line, finding));
+        sign_in::keep_flow_parameters(line, out, first);
         pass_over_markers(&line, line.start, out, first);
         json::keep_valid(line, out, first);
     }

@@ -9,7 +9,7 @@ use crate::registry::DetectorId;
 use crate::text::cursor::Line;
 
 /// Drops the findings from index `first` on that lie in such a parameter, or are the link's host.
-pub(super) fn spare(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
+pub(super) fn keep_flow_parameters(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
     let (mut kept, mut from) = (Vec::new(), line.start);
     // A link with no parameters needs nothing.
     let Some(query) = memchr::memrchr(b'?', line.bytes()) else { return };

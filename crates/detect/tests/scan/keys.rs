@@ -51,7 +51,7 @@ fn folded_tokens() {
 }
 
 #[test]
-fn a_sequence_of_strings_carries_on() {
+fn context_spans_a_list_of_strings() {
     let mut rng = fastrand::Rng::with_seed(2);
     for items in [
         &["<BEGIN>", "«$B»", "«$B»", "«Zm9vYg==»", "-----END PRIVATE KEY-----", "$B"][..],

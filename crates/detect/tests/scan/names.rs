@@ -92,7 +92,7 @@ fn values_that_stay() {
 }
 
 #[test]
-fn members_take_after_their_object() {
+fn members_inherit_the_name_of_their_object() {
     check(
         path,
         &[
@@ -111,7 +111,7 @@ fn members_take_after_their_object() {
 }
 
 #[test]
-fn neighbours_have_to_look_the_part() {
+fn an_item_after_a_name_must_look_like_a_secret() {
     check(
         |key| name(key).neighbour().unwrap(),
         &[

@@ -327,7 +327,7 @@ fn a_long_value_is_found_to_its_end() {
 }
 
 #[test]
-fn a_value_that_another_mask_lays_bare_is_found_at_once() {
+fn a_value_next_to_another_mask_is_found_at_once() {
     check(&["last_name: «Fenn» «Ada@example.org»"]);
 }
 

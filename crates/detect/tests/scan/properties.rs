@@ -188,7 +188,7 @@ fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
     let (mut rng, mut batch, mut known) =
         (Rng::with_seed(15), Batch::default(), KnownValues::default());
     known.learn(b"k3v9x0qa");
-    let search = Search { known: &[&known], copies: None };
+    let search = Search { known: &[&known], payloads: None };
     for _ in 0..rounds(1_000) {
         let mut texts: Vec<_> = (0..12).map(|_| jumble(&mut rng)).collect();
         texts.retain(|text| Batch::takes(text.as_bytes()));

@@ -119,7 +119,7 @@ impl Stream {
     }
 
     pub(crate) fn release(&mut self, flow: Flow) {
-        let search = Search { known: &[&self.known], copies: None };
+        let search = Search { known: &[&self.known], payloads: None };
         while let Some(piece) = self.stream.next(&SCANNER, &search, flow) {
             self.output.extend(mark(piece.text, piece.findings));
         }

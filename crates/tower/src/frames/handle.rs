@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
-use mcp_hush_core::{Connection, Engine, Outlet, Position, Reason, Receipt, Verdict};
+use mcp_hush_core::{ClientVerdict, Connection, Engine, Outlet, Position, Reason, Verdict};
 use parking_lot::Mutex;
 
 use super::run::Rewriter;
@@ -54,7 +54,7 @@ impl Handle {
         self.with_state(|engine, state| {
             while let Some(line) = lines.next_line() {
                 if state.connection.client_frame(engine, &mut state.outlet, line)
-                    == Receipt::Answered
+                    == ClientVerdict::Answered
                 {
                     lines.remove();
                 } else {

@@ -11,7 +11,7 @@ impl<S> Layer<S> for Hush {
     type Service = HushService<S>;
 
     fn layer(&self, inner: S) -> HushService<S> {
-        HushService::new(inner, Handle::new(self, Position::Blind))
+        HushService::new(inner, Handle::new(self, Position::ServerSideOnly))
     }
 }
 
@@ -48,7 +48,7 @@ impl Hush {
     /// # }
     /// ```
     pub fn connection(&self) -> (ConnectionLayer, Handle) {
-        let handle = Handle::new(self, Position::Between);
+        let handle = Handle::new(self, Position::Intercepting);
         (ConnectionLayer(handle.clone()), handle)
     }
 }

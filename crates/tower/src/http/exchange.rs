@@ -92,9 +92,9 @@ impl Exchange {
                 inbound.stage = Stage::Settled(None);
                 return None;
             }
-            None if is_post => Session::new(Position::Beside),
+            None if is_post => Session::new(Position::Observing),
             // A replay, or the stream of revision 2024-11-05: its requests come another way.
-            None => Session::new(Position::Blind),
+            None => Session::new(Position::ServerSideOnly),
         };
         self.record_request(&session, &inbound.body, head.status);
         if lease.is_none() && is_post && !head.status.is_client_error() {

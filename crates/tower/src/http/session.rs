@@ -94,21 +94,21 @@ impl Session {
     pub(super) fn note_post(&self) {
         let state = &mut *self.state.lock();
         if !std::mem::replace(&mut state.has_posts, true) {
-            (state.connection, state.knows_headers) = (Connection::new(Position::Beside), false);
+            (state.connection, state.knows_headers) = (Connection::new(Position::Observing), false);
         }
     }
 
     /// Lets go of the index of its headers, which is large, while nothing uses the session.
     pub(super) fn drop_index(&self) {
         let state = &mut *self.state.lock();
-        state.connection.present(None);
+        state.connection.set_credentials(None);
         state.knows_headers = false;
     }
 
     /// Masks these secrets, which include those in its headers.
     pub(super) fn set_credentials(&self, credentials: Credentials) {
         let state = &mut *self.state.lock();
-        state.connection.present(Some(credentials));
+        state.connection.set_credentials(Some(credentials));
         state.knows_headers = true;
     }
 
@@ -140,7 +140,7 @@ impl Session {
         let state = &mut *self.state.lock();
         let engine = hush.engine();
         if !std::mem::replace(&mut state.knows_headers, true) {
-            state.connection.present(cache.get(&engine, &state.all_headers()));
+            state.connection.set_credentials(cache.get(&engine, &state.all_headers()));
         }
         // A server may log on one stream about a request whose own reply hasn't begun.
         while let Some((number, body)) = state.pending_bodies.pop_first() {
@@ -172,7 +172,7 @@ impl Drop for Pending {
         state.pending_bodies.remove(&self.number);
         state.knows_headers &= state.pending_headers.remove(&self.number).is_none();
         if let Some(preview) = state.previews.remove(&self.number) {
-            state.connection.withdraw(preview);
+            state.connection.end_preview(preview);
         }
     }
 }

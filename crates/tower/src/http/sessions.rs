@@ -59,14 +59,14 @@ impl Sessions {
 
     /// The session that a request names. If it is unknown, its earlier requests were missed.
     pub(super) fn claim(self: &Arc<Self>, key: Key) -> Lease {
-        self.lease(&mut self.table.lock(), key, Position::Blind)
+        self.lease(&mut self.table.lock(), key, Position::ServerSideOnly)
     }
 
     /// A new session, for an id that the server has just issued.
     pub(super) fn start(self: &Arc<Self>, key: Key) -> Lease {
         let mut table = self.table.lock();
         table.remove(key);
-        self.lease(&mut table, key, Position::Beside)
+        self.lease(&mut table, key, Position::Observing)
     }
 
     fn lease(self: &Arc<Self>, table: &mut Table, key: Key, position: Position) -> Lease {

@@ -39,7 +39,7 @@ impl Hush {
         W: AsyncWrite + Send + 'static,
     {
         let outbound =
-            outbound::Outbound::new(Handle::new(self, Position::Between), Box::pin(writer));
+            outbound::Outbound::new(Handle::new(self, Position::Intercepting), Box::pin(writer));
         (Reader::new(reader, outbound.clone()), Writer::new(outbound))
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn unlabelled(text: &[u8], start: usize, groups: &Groups) -> Option<R
         let is_track =
             count == 1 && byte_at(text, end) == b'=' && DIGITS.end(text, end + 1, 7) == end + 8;
         let is_long = digits.len() > 16 && (count > 1 || is_track) && is_issued(&digits[..16]);
-        if !(is_long || is_issued(digits)) || !groups.is_even(count) || !luhn(digits) {
+        if !(is_long || is_issued(digits)) || !groups.has_one_separator(count) || !luhn(digits) {
             return None;
         }
         if is_track {
@@ -84,7 +84,10 @@ pub(super) fn labelled(
         let is_card = || {
             luhn(digits) || is_next && (is_issued(digits) || digits.len() == 16 && digits[0] != 1)
         };
-        (12..=19).contains(&digits.len()) && groups.is_even(count) && !is_time && is_card()
+        (12..=19).contains(&digits.len())
+            && groups.has_one_separator(count)
+            && !is_time
+            && is_card()
     })?;
     let end = groups.end(count);
     (!continues(text, end) && !groups.is_date()).then_some(start..end)

@@ -87,7 +87,7 @@ impl Groups {
     }
 
     /// Whether the same byte separates all of the first `count` groups.
-    pub(super) fn is_even(&self, count: usize) -> bool {
+    pub(super) fn has_one_separator(&self, count: usize) -> bool {
         self.signs(count).iter().all(|&sign| sign == self.signs[0])
     }
 
@@ -100,9 +100,9 @@ impl Groups {
     pub(super) fn is_date(&self) -> bool {
         let is_year = |digits: &[u8]| matches!(digits, [1, 9, ..] | [2, 0, ..]);
         match *self.sizes() {
-            [4, 1 | 2, 1 | 2, ..] => is_year(&self.digits) && self.is_even(3),
+            [4, 1 | 2, 1 | 2, ..] => is_year(&self.digits) && self.has_one_separator(3),
             [a @ (1 | 2), b @ (1 | 2), 4, ..] => {
-                is_year(&self.digits[usize::from(a + b)..]) && self.is_even(3)
+                is_year(&self.digits[usize::from(a + b)..]) && self.has_one_separator(3)
             }
             _ => false,
         }

@@ -60,7 +60,7 @@ pub(super) fn in_other_script(text: &[u8], at: usize) -> Option<Finding> {
     let lead = lead.strip_suffix("：".as_bytes()).unwrap_or(lead);
     let last = lead
         .last_chunk::<2>()
-        .filter(|last| LABEL_ENDINGS[usize::from(last[1])] >> (last[0] & 63) & 1 == 1)?;
+        .filter(|last| (LABEL_ENDINGS[usize::from(last[1])] >> (last[0] & 63)) & 1 == 1)?;
     let ends =
         |word: &&str| word.as_bytes().last_chunk() == Some(last) && lead.ends_with(word.as_bytes());
     read(OTHER_SCRIPTS.iter().find(|(_, words)| words.iter().any(ends))?.0, text, at, true)

@@ -33,7 +33,7 @@ fn starts_with_date(run: &[u8]) -> bool {
 /// Whether [`scan`] could find something in `run`. Nearly every run in a log is a date, a time, a
 /// count, a version or a piece of an id.
 #[inline]
-pub(crate) fn is_telling(text: &[u8], run: Range<usize>) -> bool {
+pub(crate) fn is_candidate(text: &[u8], run: Range<usize>) -> bool {
     let is_hex_letter = |byte: u8| matches!(byte, b'a'..=b'f');
     let (number, lead, next) =
         (&text[run.clone()], before(text, run.start), byte_at(text, run.end));
@@ -77,7 +77,7 @@ fn follows_letter(lead: &[u8]) -> bool {
     )
 }
 
-/// Appends the findings in a run that [`is_telling`].
+/// Appends the findings in a run that [`is_candidate`].
 pub(in crate::shapes) fn scan(text: &[u8], mut run: Range<usize>, out: &mut Vec<Finding>) {
     if starts_with_date(&text[run.clone()]) {
         run.start = next_number(text, run.start + DATE_BYTES - 1, run.end);

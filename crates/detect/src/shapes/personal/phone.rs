@@ -153,7 +153,7 @@ fn is_data(groups: &Groups) -> bool {
         || is_day(&digits[..2], &digits[2..4]) && digits[4] < 3 && digits[6] < 6 && digits[8] < 6;
     match groups.sizes() {
         [4, 6] => is_time(),
-        [2, 2, 2, 2, 2] => !groups.is_even(count) || digits.ends_with(&[0; 4]),
+        [2, 2, 2, 2, 2] => !groups.has_one_separator(count) || digits.ends_with(&[0; 4]),
         _ => digits.ends_with(&[0; 6]),
     }
 }

@@ -63,8 +63,8 @@ fn is_base58_check<const N: usize>(address: &[u8]) -> bool {
 fn is_bech32(address: &[u8], name: usize) -> bool {
     const GENERATOR: [u32; 5] = [0x3b6a_57b2, 0x2650_8e6d, 0x1ea1_19fa, 0x3d42_33dd, 0x2a14_62b3];
     let step = |sum: u32, value: u32| {
-        let terms = GENERATOR.iter().enumerate().filter(|(bit, _)| sum >> (25 + bit) & 1 == 1);
-        terms.fold((sum & 0x1ff_ffff) << 5 ^ value, |sum, (_, term)| sum ^ term)
+        let terms = GENERATOR.iter().enumerate().filter(|(bit, _)| (sum >> (25 + bit)) & 1 == 1);
+        terms.fold(((sum & 0x1ff_ffff) << 5) ^ value, |sum, (_, term)| sum ^ term)
     };
     let letters = address[..name].iter().map(|&byte| u32::from(byte));
     let expanded =

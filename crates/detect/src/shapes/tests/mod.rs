@@ -51,7 +51,7 @@ fn check(detector: &str, examples: &[impl AsRef<str>]) {
 
 /// Seeded random bytes of `alphabet`, made here so that no token is in the source. Signs are drawn
 /// too, except at the ends, where they would be the sentence's. A `=` only ever pads.
-pub(super) fn drawn(alphabet: Alphabet, length: usize, seed: u64) -> String {
+pub(super) fn random_text(alphabet: Alphabet, length: usize, seed: u64) -> String {
     let bytes: Vec<_> = (0..128u8).filter(|&byte| byte != b'=' && alphabet.has(byte)).collect();
     let mut random = numbers(seed);
     let mut draw = |is_end: bool| loop {
@@ -99,10 +99,10 @@ fn findings_in_any_jumble_are_whole_characters_inside_the_text() {
             text += &match random() % 12 {
                 0 => literals[random() % literals.len()].to_owned(),
                 1 => cues[random() % cues.len()].to_owned(),
-                2 => drawn(ALNUM, random() % 44, random() as u64),
-                3 => drawn(HEX, random() % 5, random() as u64),
-                4 => drawn(DIGITS, random() % 36, random() as u64),
-                5 | 6 => drawn(DIGITS, random() % 5, random() as u64),
+                2 => random_text(ALNUM, random() % 44, random() as u64),
+                3 => random_text(HEX, random() % 5, random() as u64),
+                4 => random_text(DIGITS, random() % 36, random() as u64),
+                5 | 6 => random_text(DIGITS, random() % 5, random() as u64),
                 _ => signs[random() % signs.len()].to_owned(),
             };
         }

@@ -1,16 +1,16 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{assert_none, check, drawn, fault};
+use super::{assert_none, check, fault, random_text};
 use crate::shapes::layouts::{LAYOUTS, Part};
 use crate::text::alphabet::{ALNUM, DIGITS, HEX};
 
 fn any(length: usize) -> String {
-    drawn(ALNUM, length, length as u64)
+    random_text(ALNUM, length, length as u64)
 }
 
 fn hex(length: usize) -> String {
-    drawn(HEX, length, 3).to_lowercase()
+    random_text(HEX, length, 3).to_lowercase()
 }
 
 #[test]
@@ -18,7 +18,7 @@ fn every_layout_catches_its_token_and_spares_a_third_of_it() {
     let written = |parts: &[Part], share: usize| -> String {
         let part = |part: &Part| match *part {
             Part::Text(text) => text.to_owned(),
-            Part::Run(alphabet, least, _) => drawn(alphabet, least / share, 5),
+            Part::Run(alphabet, least, _) => random_text(alphabet, least / share, 5),
         };
         parts.iter().map(part).collect()
     };
@@ -47,7 +47,10 @@ fn a_token_ends_where_its_last_piece_does() {
         "gitlab_token",
         &[format!("«glpat-{long}.01.{short}» ok"), format!("«glpat-{long}».json")],
     );
-    check("telegram_bot_token", &[format!("/bot«{}:{}»/getMe", drawn(DIGITS, 10, 1), any(35))]);
+    check(
+        "telegram_bot_token",
+        &[format!("/bot«{}:{}»/getMe", random_text(DIGITS, 10, 1), any(35))],
+    );
     check("azure_client_secret", &[format!("«Xy.8Q~{}.{}»", any(12), any(21))]);
 }
 

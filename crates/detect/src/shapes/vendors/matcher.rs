@@ -35,8 +35,8 @@ pub(super) fn find(format: &Format, mark: &[u8], text: &[u8], at: usize) -> Opti
     };
     let sample = &text[body..format.body.end(text, body, format.least.max(SAMPLE))];
     if sample.len() < format.least {
-        let is_telling = format.kind == Kind::Token && format.head.is_none() && mark.len() >= 4;
-        let end = is_telling.then(|| irregular_end(text, body, format.least))??;
+        let is_candidate = format.kind == Kind::Token && format.head.is_none() && mark.len() >= 4;
+        let end = is_candidate.then(|| irregular_end(text, body, format.least))??;
         return (!is_inside_blob(text, at)).then_some(at..end);
     }
     let start = match format.head {
@@ -111,9 +111,9 @@ pub(in crate::shapes) fn token_end(text: &[u8], body: usize, own: Alphabet, most
         let piece = &text[end + 1..BASE64.end(text, end + 1, SAMPLE)];
         // GitLab's routable tokens end in a two-digit version and a checksum.
         let version = text[end] == b'.' && piece.len() == 2 && byte_at(text, end + 3) == b'.';
-        let drawn =
+        let looks_random =
             piece.len() >= SHORTEST_PIECE && Mix::of(piece).has_letter() && !is_wordy(piece);
-        if !(version || drawn) {
+        if !(version || looks_random) {
             end += text[end..].iter().take(2).take_while(|&&byte| byte == b'=').count();
             break;
         }

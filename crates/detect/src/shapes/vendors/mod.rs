@@ -82,7 +82,7 @@ pub(super) const TAGS: usize = flatten::<0>().1;
 
 static MARKS: [Mark; TAGS] = flatten().0;
 
-/// The marks that the trigger pass can't look for: those of two bytes, which would stop it at too
+/// The marks that the anchor pass can't look for: those of two bytes, which would stop it at too
 /// many words, and those in the middle of a word. They are found from the long word of the body.
 struct Unanchored {
     tags: [u16; u32::BITS as usize],

@@ -1,11 +1,11 @@
 use super::notation::{ALNUM, Format, HEX, Kind};
 use super::{COUNT, MARKS};
-use crate::shapes::tests::{assert_none, drawn, fault};
+use crate::shapes::tests::{assert_none, fault, random_text};
 
 /// An example of `format` with a body of `length`, marked as it should be found.
 fn example(format: &Format, mark: &str, length: usize, seed: u64) -> String {
-    let body = drawn(format.body, length, seed);
-    let head = format.head.map(|(head, least)| drawn(head, least, !seed)).unwrap_or_default();
+    let body = random_text(format.body, length, seed);
+    let head = format.head.map(|(head, least)| random_text(head, least, !seed)).unwrap_or_default();
     match format.kind {
         Kind::Token | Kind::Weak => format!("saw «{head}{mark}{body}», twice"),
         Kind::Url => format!("POST https://www.{mark}«{body}» failed"),
@@ -72,8 +72,8 @@ fn nearly_no_random_body_is_taken_for_words() {
 
 #[test]
 fn tokens_with_an_inner_part_are_caught_whole() {
-    let any = |length| drawn(ALNUM, length, 11);
-    let hex = drawn(HEX, 40, 11).to_lowercase();
+    let any = |length| random_text(ALNUM, length, 11);
+    let hex = random_text(HEX, 40, 11).to_lowercase();
     assert_none([
         fault("buildkite_user_token", &format!("saw «bkua_MTA.{hex}» twice")),
         fault("honeycomb_key", &format!("saw «hcbmk_{}:{}» twice", &hex[..26], &hex[8..])),
@@ -85,7 +85,7 @@ fn tokens_with_an_inner_part_are_caught_whole() {
 
 #[test]
 fn names_and_ids_that_start_like_a_token_stay() {
-    let hex = drawn(HEX, 40, 11).to_lowercase();
+    let hex = random_text(HEX, 40, 11).to_lowercase();
     let lines = [
         "ragflow-worker-deployment-7d9c6b5f4-x2x9q secret-test-eu-west-1-archive-20250301",
         "access-production-eu-west-1-archive-bucket-20250301",

@@ -1,4 +1,5 @@
-//! The table of what each kind of name asks of its value.
+//! Whether a value is secret or personal under its name. The vaguer the name, the more it has to
+//! look so.
 
 use std::ops::Range;
 
@@ -33,7 +34,8 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
     match headers::after_scheme(name.kind, whole) {
         // In "revoked token id=7" the word is no scheme.
         Some(start)
-            if matches!(name.kind, Kind::Token | Kind::Maybe) && is_pair(&whole[start..]) => {}
+            if matches!(name.kind, Kind::Token | Kind::VagueSecret) && is_pair(&whole[start..]) => {
+        }
         Some(start) if headers::is_credentials(&whole[start..]) => {
             let credentials = value.start + start..value.end;
             out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::Name));
@@ -63,32 +65,36 @@ pub(crate) fn numbers(
 fn basis(name: Name) -> Basis {
     match name.kind {
         Kind::Handle => Basis::Handle,
-        _ if name.binding > Binding::Loose => Basis::Hint,
+        _ if name.binding > Binding::AfterColon => Basis::Hint,
         Kind::Password | Kind::Pass => Basis::Sure,
         Kind::Secret if !name.is_one_word => Basis::Sure,
-        Kind::Secret | Kind::Token | Kind::Authorization | Kind::Vault => Basis::Name,
+        Kind::Secret | Kind::Token | Kind::Authorization | Kind::SecretMap => Basis::Name,
         _ => Basis::Hint,
     }
 }
 
 fn is_secret(name: Name, value: &[u8]) -> bool {
-    use Binding::{Beside, Loose, Prose, Tight, Whole};
-    use Kind::{Authorization, Cookie, Inner, Maybe, Pass, Password, Secret, Session, Token};
+    use Binding::{Adjacent, AfterColon, AfterEquals, Delimited, InSentence};
+    use Kind::{
+        Authorization, Cookie, InsideSecret, Pass, Password, Secret, Session, Token, VagueSecret,
+    };
 
     let length = value.len();
     let kind = match name.kind {
         // After a colon, `password_checker` or `secrets.py` may as well head a message.
-        Password | Secret if !name.is_exact && name.binding >= Loose => Token,
-        Kind::Handle | Kind::Vault => Secret,
+        Password | Secret if !name.is_exact && name.binding >= AfterColon => Token,
+        Kind::Handle | Kind::SecretMap => Secret,
         kind => kind,
     };
     // Most values under a vague name are too short, and need no closer look.
-    if length == 0 || length < 12 && matches!(kind, Maybe | Kind::Key | Kind::KeyPart | Session) {
+    if length == 0
+        || length < 12 && matches!(kind, VagueSecret | Kind::Key | Kind::KeyPart | Session)
+    {
         return false;
     }
     // What merely follows a name may be the next option, or the version of a package of that name.
     let is_option = matches!(value, [b'-', b'-', b'a'..=b'z', ..]);
-    if name.binding > Loose && (is_option || placeholder::is_version_or_date(value)) {
+    if name.binding > AfterColon && (is_option || placeholder::is_version_or_date(value)) {
         return false;
     }
     let texture = Texture::of(value);
@@ -98,55 +104,60 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
     let digits = |least| length >= least && value.iter().all(u8::is_ascii_digit);
     let fits = match (kind, name.binding) {
         // A count, or an option's value.
-        (Password, Whole | Tight) if is_number && !name.is_exact => length >= 4,
-        (Password, Whole | Tight) => return !placeholder::is_placeholder(value),
-        (Password, Loose) if is_number => digits(3),
+        (Password, Delimited | AfterEquals) if is_number && !name.is_exact => length >= 4,
+        (Password, Delimited | AfterEquals) => return !placeholder::is_placeholder(value),
+        (Password, AfterColon) if is_number => digits(3),
         (Password | Pass, _) if is_number => digits(6),
-        (Password, Loose) => length >= 4,
+        (Password, AfterColon) => length >= 4,
         // A compiler's passes have names such as `inline-calls`.
-        (Pass, Whole | Tight) => length >= 4 && !(texture.is_words() && value.contains(&b'-')),
-        (Password, Beside) if texture.is_words() => {
+        (Pass, Delimited | AfterEquals) => {
+            length >= 4 && !(texture.is_words() && value.contains(&b'-'))
+        }
+        (Password, Adjacent) if texture.is_words() => {
             length >= 6 && value.iter().all(u8::is_ascii_lowercase) && !VOCABULARY.has(value)
         }
-        (Password, Beside) => mixed(5) && !placeholder::is_field_name(value),
-        (Password, Prose) => mixed(6) && (texture.digits > 0 || texture.is_random()),
-        (Pass, Loose) if texture.is_mixed() || !VOCABULARY.has_all(value) => {
+        (Password, Adjacent) => mixed(5) && !placeholder::is_field_name(value),
+        (Password, InSentence) => mixed(6) && (texture.digits > 0 || texture.is_random()),
+        (Pass, AfterColon) if texture.is_mixed() || !VOCABULARY.has_all(value) => {
             length >= 6 && texture.spaces == 0
         }
-        (Pass, Beside) => mixed(6) && texture.digits > 0,
+        (Pass, Adjacent) => mixed(6) && texture.digits > 0,
         (Kind::Pin, _) => {
             let is_grouped = is_number && texture.digits >= 6 && value.contains(&b'-');
             length <= 12 && (digits(4) || is_grouped)
         }
-        (Secret | Authorization, Whole | Tight) => {
+        (Secret | Authorization, Delimited | AfterEquals) => {
             if is_number {
                 digits(4)
             } else {
                 length >= 3
             }
         }
-        (Inner, Whole | Tight | Loose) if texture.is_words() => {
+        (InsideSecret, Delimited | AfterEquals | AfterColon) if texture.is_words() => {
             length >= 6 && !VOCABULARY.has_all(value)
         }
-        (Secret | Authorization | Token | Inner | Cookie, Whole | Tight | Loose) => {
-            let is_phrase = name.binding < Loose && length >= 12 && texture.spaces == 0;
+        (
+            Secret | Authorization | Token | InsideSecret | Cookie,
+            Delimited | AfterEquals | AfterColon,
+        ) => {
+            let is_phrase = name.binding < AfterColon && length >= 12 && texture.spaces == 0;
             // The `user:password` of `auth`, whose password may hold spaces.
-            let is_login = name.binding == Whole && is_login(value);
+            let is_login = name.binding == Delimited && is_login(value);
             (mixed(6) && (texture.digits > 0 || length >= 8))
                 || digits(6)
                 || (is_phrase && texture.letters() > 2 && !VOCABULARY.has_all(value))
                 || is_login
         }
-        (Secret, Beside) if mixed(8) && texture.digits > 0 && texture.symbols > 0 => true,
-        (Secret | Authorization | Token | Inner | Cookie, Beside) => random(8),
-        (Secret | Authorization | Token, Prose) => random(12),
-        (Maybe | Session, Whole | Tight | Loose | Beside) => random(12),
-        (Maybe, Prose) => random(20) && !placeholder::is_entry(value),
-        (Kind::KeyPart, Whole) => {
+        (Secret, Adjacent) if mixed(8) && texture.digits > 0 && texture.symbols > 0 => true,
+        (Secret | Authorization | Token | InsideSecret | Cookie, Adjacent) => random(8),
+        (Secret | Authorization | Token, InSentence) => random(12),
+        (VagueSecret | Session, Delimited | AfterEquals | AfterColon | Adjacent) => random(12),
+        (VagueSecret, InSentence) => random(20) && !placeholder::is_entry(value),
+        (Kind::KeyPart, Delimited) => {
             length >= 43 && texture.is_all_random() && !placeholder::is_id(value)
         }
         (Kind::Key, binding) => {
-            length >= if binding == Prose { 20 } else { 16 }
+            length >= if binding == InSentence { 20 } else { 16 }
                 && texture.is_all_random()
                 && !placeholder::is_id(value)
                 && !placeholder::is_entry(value)
