@@ -77,8 +77,10 @@ pub(super) fn cookies(text: &[u8], header: Range<usize>, out: &mut Vec<Finding>)
             is_list = true;
             let is_quoted = text[equals + 1] == b'"';
             let value = equals + 1..run_end(&text[..end], equals, |byte| is_quoted || byte != b' ');
-            if !COOKIE_ATTRIBUTES.has(&text[start..equals]) && !is_placeholder(&text[value.clone()])
-            {
+            // A cookie of a request may have the name of an attribute.
+            let is_attribute =
+                COOKIE_ATTRIBUTES.has(&text[start..equals]) && !is_token(&text[value.clone()]);
+            if !is_attribute && !is_placeholder(&text[value.clone()]) {
                 out.push(Finding::new(value, DetectorId::COOKIE, Basis::Hint));
             }
         } else if !is_list {
@@ -87,4 +89,9 @@ pub(super) fn cookies(text: &[u8], header: Range<usize>, out: &mut Vec<Finding>)
         at = end + 1;
     }
     is_list
+}
+
+/// Whether a value is random, and no path or domain.
+fn is_token(value: &[u8]) -> bool {
+    !value.starts_with(b"/") && !value.contains(&b'.') && Texture::of(value).is_all_random()
 }

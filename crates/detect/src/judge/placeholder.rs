@@ -8,6 +8,8 @@ use crate::text::texture::Texture;
 
 /// No placeholder or validator's message is longer.
 const LONGEST: usize = 160;
+/// A longer one has spaces or underscores between its words.
+const LONGEST_TERM: usize = 28;
 
 /// Exactly a mask, a template's variable, a state or a validator's complaint. Under a sure name,
 /// anything else is masked.
@@ -60,7 +62,8 @@ fn is_instruction(value: &[u8]) -> bool {
         |&[first, second]: &[u8; 2]| first.is_ascii_digit() && second.is_ascii_uppercase();
     let mut words = value.split(|byte| !byte.is_ascii_alphabetic() && *byte != b'\'');
     let is_first = |first: &[u8]| INSTRUCTIONS.has(first) || COMPLAINTS.has(first);
-    !value.array_windows().any(is_token)
+    (value.len() <= LONGEST_TERM || memchr::memchr2(b' ', b'_', value).is_some())
+        && !value.array_windows().any(is_token)
         && (words.next().is_some_and(is_first) || words.any(|word| COMPLAINTS.has(word)))
         && is_ordinary(value)
 }

@@ -10,6 +10,7 @@ use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind, Role};
 use crate::lexicon::prose::NOT_SEED_WORDS;
 use crate::registry::DetectorId;
+use crate::text::alphabet::INNER;
 use crate::text::bytes::run_end;
 use crate::text::markers;
 use crate::text::texture::Texture;
@@ -183,11 +184,25 @@ fn is_harmless(kind: Kind, value: &[u8]) -> bool {
     placeholder::is_placeholder(value)
         || placeholder::is_partly_masked(value)
         || placeholder::is_location(value)
-        || markers::find(value).next().is_some() && !Texture::of(value).is_random()
+        || is_masked_already(value)
         || kind != Kind::Password
             && (placeholder::is_version_or_date(value)
                 || placeholder::is_constant(value)
                 || placeholder::is_resource(value))
+}
+
+/// Whether a value holds a mask, and no random word beside it.
+fn is_masked_already(value: &[u8]) -> bool {
+    let has_secret = |part: &[u8]| {
+        part.split(|&byte| !INNER.has(byte)).any(|word| Texture::of(word).is_random())
+    };
+    let mut rest = 0;
+    for mask in markers::find(value) {
+        if has_secret(&value[std::mem::replace(&mut rest, mask.end)..mask.start]) {
+            return false;
+        }
+    }
+    rest > 0 && !has_secret(&value[rest..])
 }
 
 /// The length of the wallet's seed phrase that `text` starts with: 12 or more plain words.

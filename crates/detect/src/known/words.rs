@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use foldhash::HashMap;
 
-use super::filter::{self, Filter};
+use super::filter::Filter;
 use crate::text::bytes::{before, byte_at};
+use crate::text::vector::{WINDOW, bits, padded, within};
 
 /// Shorter values turn up in ordinary text by chance.
 pub(super) const SHORTEST: usize = 4;
@@ -15,8 +18,7 @@ type Tagged<T> = (Box<[u8]>, T);
 #[derive(Clone)]
 pub(super) struct ShortWords<T> {
     by_start: HashMap<[u8; SHORTEST], Vec<Tagged<T>>>,
-    /// Has the first two grams of each word, so that a text is tested at every second byte.
-    filter: Filter<{ SHORTEST - 1 }>,
+    filter: Filter<SHORTEST>,
 }
 
 /// Enough that few places get past the filter even with hundreds of words.
@@ -24,11 +26,9 @@ const FILTER_GRAMS: usize = 1024;
 
 /// Whether no letter or digit is glued to `text[range]`. The letter of `\n` doesn't count.
 pub(super) fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {
-    starts_word(text, range.start) && !is_glued(byte_at(text, range.end), text[range.end - 1])
-}
-
-fn starts_word(text: &[u8], at: usize) -> bool {
-    !is_glued(before(text, at), text[at]) || before(text, at - 1) == b'\\'
+    (!is_glued(before(text, range.start), text[range.start])
+        || before(text, range.start - 1) == b'\\')
+        && !is_glued(byte_at(text, range.end), text[range.end - 1])
 }
 
 fn is_glued(outer: u8, inner: u8) -> bool {
@@ -47,7 +47,7 @@ impl<T: Copy> ShortWords<T> {
             if self.by_start.is_empty() {
                 self.filter = Filter::new(FILTER_GRAMS);
             }
-            word.array_windows().take(2).for_each(|gram| self.filter.insert(gram));
+            self.filter.insert(start);
             self.by_start.entry(*start).or_default().push((word.into(), tag));
         }
     }
@@ -58,10 +58,12 @@ impl<T: Copy> ShortWords<T> {
 
     #[inline(never)]
     pub(super) fn find(&self, text: &[u8], mut report: impl FnMut(Range<usize>, T)) {
-        let mut from = 0;
-        while let Some(sample) = filter::next::<_, 2, 1>([&self.filter], text, from) {
-            for at in (sample.saturating_sub(1)..sample + 1).filter(|&at| starts_word(text, at)) {
-                let words = text[at..].first_chunk().and_then(|start| self.by_start.get(start));
+        let mut base = 0;
+        while let Some((start, hits)) =
+            dispatch!(Level::new(), simd => self.next_hits(simd, text, base))
+        {
+            for at in bits(hits).map(|bit| start + bit) {
+                let words = text.get(at..).and_then(|rest| self.by_start.get(rest.first_chunk()?));
                 for (word, tag) in words.into_iter().flatten() {
                     let range = at..at + word.len();
                     if text[at..].starts_with(word) && stands_alone(text, &range) {
@@ -69,7 +71,30 @@ impl<T: Copy> ShortWords<T> {
                     }
                 }
             }
-            from = sample + 2;
+            base = start + WINDOW;
         }
+    }
+
+    /// The next window from `base` on in which a word may start, and a bit for each such place.
+    #[inline(always)]
+    fn next_hits<S: Simd>(&self, simd: S, text: &[u8], mut base: usize) -> Option<(usize, u64)> {
+        let mut spare = None;
+        while base + SHORTEST <= text.len() {
+            let window: &[u8; WINDOW + SHORTEST] = padded(&text[base..], &mut spare);
+            let bytes = u8x64::from_slice(simd, &window[..WINDOW]);
+            let alnum = (within(bytes | 0x20, b'a', b'z') | within(bytes, b'0', b'9')).to_bitmask();
+            // What stands before the window isn't known here, so its first two bytes count as starts.
+            let after_escape = (bytes.simd_eq(b'\\').to_bitmask() << 2) | 0b11;
+            let starts =
+                (!(alnum & (alnum << 1)) | after_escape) & bytes.simd_gt(b' ').to_bitmask();
+            let is_hit =
+                |bit: usize| window[bit..].first_chunk().is_some_and(|it| self.filter.may_hold(it));
+            let hits = bits(starts).fold(0, |hits, bit| hits | (u64::from(is_hit(bit)) << bit));
+            if hits != 0 {
+                return Some((base, hits));
+            }
+            base += WINDOW;
+        }
+        None
     }
 }

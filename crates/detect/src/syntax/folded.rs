@@ -41,9 +41,11 @@ pub(crate) fn read(reader: &mut Reader<'_>, found: Finding) {
     let from = found.end.saturating_sub(MARGIN_BYTES);
     let line = reader.line(from + line_start(&reader.text[from..], found.end - from));
     if margin::words_end(line) == found.end && is_long(line, found.end) {
-        let is_base64 = BASE64.spells(&reader.text[found.range()]) && found.end == line.end();
+        let is_base64 = |width: &usize| {
+            BASE64_LINES.contains(width) && BASE64.spells(&reader.text[found.range()])
+        };
         let width =
-            Some(found.range().len()).filter(|width| is_base64 && BASE64_LINES.contains(width));
+            Some(found.range().len()).filter(|width| found.end == line.end() && is_base64(width));
         reader.continue_on_next_lines(Folded { first: found, width }, line);
     }
 }

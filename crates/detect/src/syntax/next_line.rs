@@ -71,6 +71,9 @@ impl Form for NextLine {
         let (indented, line) = (margin::indented(line), line.up_to(margin::words_end(line)));
         let start = margin::words_start(line);
         match self.expected {
+            Expected::String(_) | Expected::Element | Expected::Property if start >= line.end() => {
+                true
+            }
             Expected::Indented => {
                 let binding =
                     if self.name.is_option { Binding::Adjacent } else { Binding::InSentence };

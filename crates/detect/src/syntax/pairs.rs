@@ -63,11 +63,15 @@ pub(crate) fn read_before(
 
 fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> usize {
     let (line, first) = (line.up_to(margin::words_end(line).max(word.end)), reader.out.len());
-    let word = key::quoted_around(line, &word).unwrap_or(word);
-    match assigned(reader, line, &word) {
-        Some((key, link)) => member(reader, line, &key.placed(line, link), link),
-        None => unassigned(reader, line, &word),
+    let quoted = key::quoted_around(line, &word);
+    if let Some(key) = quoted.as_ref().filter(|key| word.end < key.end) {
+        // A key is text too, and may hold a value of this name. Other names may follow in it.
+        read_value(reader, line.up_to(key.end), &word);
+        read_value(reader, line, key);
+        return word.end;
     }
+    let word = quoted.unwrap_or(word);
+    read_value(reader, line, &word);
     // Names deep inside the value need no reading. One near its end may have its own value beyond.
     let value = reader
         .out
@@ -83,6 +87,13 @@ fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> us
         .filter(|found| !reader.is_claimed(word.start) && found.end <= line.end())
         .map_or(0, |found| found.end.saturating_sub(REACH))
         .max(word.end)
+}
+
+fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
+    match assigned(reader, line, word) {
+        Some((key, link)) => member(reader, line, &key.placed(line, link), link),
+        None => unassigned(reader, line, word),
+    }
 }
 
 /// The name around `word` and the link to its value, if an operator follows it or the next words.

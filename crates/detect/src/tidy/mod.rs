@@ -65,7 +65,10 @@ fn widen_long_tokens(text: &[u8], found: &mut [Finding]) {
 fn split_at_lines(text: &[u8], found: Finding, out: &mut Findings) {
     let text = &text[..found.end];
     if found.is_whole() || line_end(text, found.start) == found.end {
-        return out.extend((found.start < found.end).then_some(found));
+        if found.start < found.end {
+            out.push(found);
+        }
+        return;
     }
     let mut start = found.start;
     while start < found.end {

@@ -106,6 +106,8 @@ fn headers() {
         "Cookie: sid=«$R»; theme=«dark»\nHost: a",
         "Set-Cookie: sid=«$H»; Path=/; Expires=Wed, 21 Oct 2026 07:28:00 GMT; HttpOnly",
         r#"{"cookie":"a=«b1»; c=«d2»","n":1}"#,
+        "Cookie: a=«b1»; version=«$R»",
+        "Set-Cookie: a=«b1»; Version=1; Domain=x7k2m9q4z1.example.org; Path=/x7k2m9q4z1",
         "Mcp-Session-Id: «$H»",
         "X-Amz-Security-Token: «$B»",
     ]);
@@ -398,5 +400,17 @@ fn a_cookie_header_ends_at_the_next_one_but_not_at_a_cookie_of_that_name() {
         "Cookie: a=«b1c2»; cookie_consent=«yes1»; sid=«$R»",
         "Set-Cookie: a=«b1c2,» cookie_consent=yes1; theme=«$R»",
         "Cookie:a=«b1c2»; Cookie:sid=«$R», set-cookie: b=«$R»",
+    ]);
+}
+
+#[test]
+fn a_value_is_found_inside_a_key_after_blank_lines_and_beside_a_mask() {
+    check(&[
+        r#"k":{"run --token «$R» k":{"n"#,
+        r#"{"token count (max)": 4096, "old password (db)": "«$R»"}"#,
+        "{\"password\":\n\n\"«tulip»\"}",
+        "<password>\n\n«$R»\n</password>",
+        r#""api_key": "«$R"a => b»[REDACTED:email]"#,
+        r#""api_key": "as [REDACTED:email:0a1b2c3d4e5f6071] has it""#,
     ]);
 }
