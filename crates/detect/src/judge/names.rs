@@ -197,7 +197,12 @@ impl Names {
     #[inline(never)]
     fn work_out(&self, name: &[u8]) -> Name {
         let (words, is_option) = (Words::new(name), name.starts_with(b"-"));
-        let (kind, is_exact) = self.kind_of(name, &words);
+        let (kind, is_exact) = match self.kind_of(name, &words) {
+            (Kind::VagueSecret, false) if let Some(kind) = self.before_remark(name) => {
+                (kind, false)
+            }
+            verdict => verdict,
+        };
         let kind = match (kind, name) {
             (Kind::Key, _) if is_option || name == b"KEY" => Kind::VagueSecret,
             // A shell's working directory.
@@ -219,6 +224,15 @@ impl Names {
     /// The kind of a name of several words, if it ends in a known phrase.
     pub(crate) fn exact_kind(&self, name: &[u8]) -> Option<Kind> {
         Some(self.judge(name)).filter(|name| name.is_exact).map(|name| name.kind)
+    }
+
+    /// The kind of a sure name that a remark in brackets follows, as in `Password (staging)`.
+    fn before_remark(&self, name: &[u8]) -> Option<Kind> {
+        let name = &name[..memchr::memrchr(b'(', name.strip_suffix(b")")?)?];
+        match self.kind_of(name, &Words::new(name)) {
+            (kind @ (Kind::Password | Kind::Secret), true) => Some(kind),
+            _ => None,
+        }
     }
 
     /// The kind of a name, and whether each of its last words is known.

@@ -407,7 +407,7 @@ fn a_cookie_header_ends_at_the_next_one_but_not_at_a_cookie_of_that_name() {
 fn a_value_is_found_inside_a_key_after_blank_lines_and_beside_a_mask() {
     check(&[
         r#"k":{"run --token «$R» k":{"n"#,
-        r#"{"token count (max)": 4096, "old password (db)": "«$R»"}"#,
+        r#"{"token count (max)": 4096, "old password (db)": "«tulip»", "Password (min length)": "eight"}"#,
         "{\"password\":\n\n\"«tulip»\"}",
         "<password>\n\n«$R»\n</password>",
         r#""api_key": "«$R"a => b»[REDACTED:email]"#,
