@@ -40,7 +40,7 @@ pub(crate) const LEAKS: [Leak; 6] = [
         about: "a vendor's token in a sentence",
         line: (PLAIN, "request with SECRET was rejected"),
         // gitleaks 8.16 has a rule for each.
-        secrets: &["$github", "$aws", "$stripe", "$google", "$slack"],
+        secrets: &["$github", "$aws", "$stripe", "$google"],
     },
     Leak {
         about: "`API_KEY=…` on stderr",
