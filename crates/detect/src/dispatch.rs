@@ -133,9 +133,6 @@ impl<'a, 'r> Dispatch<'a, 'r> {
             }
         }
         self.check_budget();
-        if let Some(view) = self.web.finish(text) {
-            self.reader.views.push(view);
-        }
     }
 
     /// The line that holds `at`, unless its budget is spent.
@@ -231,9 +228,13 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.budget.apart(|| wrapped::read(self.reader, line));
     }
 
-    /// Reads the end of the last line, which no newline announces.
+    /// Decodes the last escapes, and reads the end of the last line, which no newline announces.
     #[inline]
-    pub(crate) fn finish(self) {
+    pub(crate) fn finish(mut self) {
+        // Not after each run: one long word may hold many of those, and is copied whole.
+        if let Some(view) = self.web.finish(self.reader.text) {
+            self.reader.views.push(view);
+        }
         if self.reader.lines != Lines::Separate {
             find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
         }

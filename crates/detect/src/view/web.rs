@@ -20,7 +20,9 @@ impl WebEscapes {
     pub(crate) fn add(&mut self, text: &[u8], at: usize, are_separate: bool) -> Option<View> {
         let escape = escapes::web(text, at)?;
         let is_near = |stretch: &&mut Range<usize>| {
-            let between = text.get(stretch.end..at).unwrap_or_default();
+            // Entities and percent signs arrive a little out of order.
+            let between = text.get(stretch.end..at).or(text.get(at..stretch.start));
+            let between = between.unwrap_or_default();
             (between.len() <= 2 * REACH || !between.contains(&b' '))
                 && !(are_separate && between.contains(&b'\n'))
         };

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use mcp_hush_detect::{
-    Batch, Flow, KnownValues, Name, Origin, Scalar, Search, Sequence, TextStream, ValueKind,
+    Batch, Echoes, Flow, KnownValues, Name, Origin, PayloadRules, Scalar, Search, Sequence,
+    TextStream, ValueKind,
 };
 
 use crate::support::{SCANNER, expand, mark, masked, scan, scan_value};
@@ -173,7 +174,9 @@ fn a_secret_survives_no_cut_of_the_text() {
 fn the_work_grows_no_faster_than_the_text() {
     let mut rng = Rng::with_seed(12);
     let key = format!("SK{:032x}.", rng.u128(..));
-    let awkward = ["password=[]", "password=[", "password:\n ", "token=(", "\\\"", "a@", &key];
+    let escapes = r#""?token=a%20b","c\td","#;
+    let awkward =
+        [escapes, "password=[]", "password=[", "password:\n ", "token=(", "\\\"", "a@", &key];
     let jumbles: Vec<_> = (0..rounds(150)).map(|_| jumble(&mut rng)).collect();
     for piece in awkward.into_iter().chain(jumbles.iter().map(String::as_str)) {
         let work = |bytes: usize| SCANNER.work(piece.repeat(bytes / piece.len().max(1)).as_bytes());
@@ -188,9 +191,11 @@ fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
     let (mut rng, mut batch, mut known) =
         (Rng::with_seed(15), Batch::default(), KnownValues::default());
     known.learn(b"k3v9x0qa");
-    let search = Search { known: &[&known], payloads: None };
+    let payloads = PayloadRules { large: 64, echoes: &Echoes::default() };
+    let search = Search { known: &[&known], payloads: Some(payloads) };
+    // Together these would be one payload, and their escapes are found in the wrong order.
+    let mut texts = vec![r#"arguments={"a":"%20","#.to_owned(), r#""b":"&amp; more"}"#.to_owned()];
     for _ in 0..rounds(1_000) {
-        let mut texts: Vec<_> = (0..12).map(|_| jumble(&mut rng)).collect();
         texts.retain(|text| Batch::takes(text.as_bytes()));
         batch.restart(texts.len());
         texts.iter().enumerate().for_each(|(key, text)| batch.push(key, text.as_bytes()));
@@ -204,5 +209,6 @@ fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
             });
             assert_eq!(batched, alone, "among {texts:?}");
         }
+        texts = (0..12).map(|_| jumble(&mut rng)).collect();
     }
 }
