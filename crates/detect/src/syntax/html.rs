@@ -1,4 +1,4 @@
-//! A table in HTML: each `<th>` of its first row names a column.
+//! A table in HTML: each `<th>` of its first row names a column, and one before a `<td>` names that.
 
 use std::ops::Range;
 
@@ -15,6 +15,17 @@ struct Html {
     columns: Vec<Name>,
     /// The place of the next cell in its row, once the heading is over.
     place: Option<usize>,
+    /// What the latest cell of the row means as a name, if that is a `<th>`.
+    label: Name,
+    cell: Option<Cell>,
+}
+
+/// A cell that is open. Its text may stand in further tags, or on the next line.
+#[derive(Clone, Copy)]
+struct Cell {
+    name: Name,
+    is_heading: bool,
+    has_text: bool,
 }
 
 fn read(reader: &mut Reader<'_>, line: Line<'_>, tag: Range<usize>) {
@@ -29,34 +40,62 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, tag: Range<usize>) {
 
 impl Form for Html {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
-        let mut at = line.start;
+        let (mut at, was_in_cell) = (line.start, self.cell.is_some());
         while let Some(tag) = line.find(at, b"<") {
-            let start = line.run(tag, |byte| byte != b'>') + 1;
-            at = line.run(start, |byte| byte != b'<');
+            self.text(reader, line, at..tag);
+            at = line.end().min(line.run(tag, |byte| byte != b'>') + 1);
             let is = |name: &[u8]| {
                 line.has(tag + 1, name) && b"> ".contains(&line.byte(tag + 1 + name.len()))
             };
             if is(b"/table") {
                 return false;
             } else if is(b"tr") {
-                self.place = Some(0);
+                (self.place, self.label, self.cell) = (Some(0), Name::PLAIN, None);
             } else if is(b"th") || is(b"td") {
                 reader.claim(tag);
-                self.cell(reader, line, trimmed(&line, start.min(at)..at));
+                self.open_cell(is(b"th"));
+            } else if is(b"/th") || is(b"/td") {
+                self.cell = None;
             }
         }
-        at > line.start
+        self.text(reader, line, at..line.end());
+        // One that was cut off must not make secrets of the lines after it.
+        self.cell.take_if(|cell| cell.has_text);
+        at > line.start || was_in_cell && self.cell.is_none()
     }
 }
 
 impl Html {
-    fn cell(&mut self, reader: &mut Reader<'_>, line: Line<'_>, cell: Range<usize>) {
+    fn open_cell(&mut self, is_heading: bool) {
+        let column = self.place.and_then(|place| self.columns.get(place)).copied();
+        let label = std::mem::take(&mut self.label);
+        let name = if label.is_sensitive() && !is_heading { Some(label) } else { column };
+        self.cell = Some(Cell { name: name.unwrap_or_default(), is_heading, has_text: false });
         match &mut self.place {
-            None => columns::push(&mut self.columns, reader.names.judge(line.get(cell))),
-            Some(place) => {
-                reader.judge(self.columns.get(*place).copied().unwrap_or_default(), cell);
-                *place += 1;
+            Some(place) => *place += 1,
+            None => columns::push(&mut self.columns, Name::PLAIN),
+        }
+    }
+
+    /// Reads what stands between two tags.
+    fn text(&mut self, reader: &mut Reader<'_>, line: Line<'_>, text: Range<usize>) {
+        let text = trimmed(&line, text);
+        let Some(cell) = self.cell.as_mut().filter(|_| !text.is_empty()) else { return };
+        reader.judge(cell.name, text.clone());
+        if std::mem::replace(&mut cell.has_text, true) {
+            return;
+        }
+        if cell.is_heading {
+            self.label = reader.names.judge(line.get(text));
+        }
+        match self.place {
+            None if cell.is_heading => {
+                self.columns.pop();
+                columns::push(&mut self.columns, self.label);
             }
+            // With a value in its first row, the table has its names down the side.
+            None => (self.columns, self.place) = (Vec::new(), Some(0)),
+            Some(_) => {}
         }
     }
 }

@@ -206,7 +206,8 @@ impl Form for Table {
         let extra = usize::from(self.divider == b"  " && row.len() == columns.len() + 1);
         let fits = row.len() - extra == columns.len() || is_open && row.len() < columns.len();
         // A row with an empty cell or a stray divider can't be read, but the next one may.
-        let is_row = row.len() > 1 && (fits || self.divider != b"  " && row.len() > columns.len());
+        let is_row = (first + row.len() > 1 || is_open)
+            && (fits || self.divider != b"  " && row.len() > columns.len());
         if self.needs_rule || !is_row {
             return false;
         }

@@ -50,6 +50,8 @@ fn indents_and_sections() {
 fn columns() {
     check(&[
         "id,password,role\n1,«tulip»,admin\n2,\"«ma,ple»\",guest\nall is well",
+        "id,note,password\n1,\"two\nlines\",«tulip»",
+        "note,login,password\n\"two\nlines\",ada,«tulip»",
         " id | api_key\n----+--------\n  1 | «$H»\n(1 row)",
         "┃ id ┃ API key ┃\n┡━━━━╇━━━━━━━━━┩\n│ 1  │ «$H» │",
         "│ id  ┆ api_key │\n│ --- ┆ ---     │\n│ i64 ┆ str     │\n│ 1   ┆ «$H» │",
@@ -145,6 +147,9 @@ fn tables_of_data_frames_and_of_html() {
         r#"{"columns":["id","password"],"index":[0],"data":[[1,"«tulip»"]]}"#,
         r#"{"columns":["id","password"],"values":[[1,"«tulip»"],[2,"«otter»"]]}"#,
         "<tr><th>user</th><th>password</th></tr><tr><td>ada</td><td>«tulip»</td></tr></table><td>a</td><td>b</td>",
+        "<tr><th>user</th><th><b>password</b></th></tr><tr><td>ada</td><td><code>«tulip»</code></td></tr>",
+        "<tr><th>password</th><td>«tulip»</td></tr><tr><th>state</th><td>open</td></tr><tr><th>pin</th><td>«4821»</td></tr>",
+        "<th>\n password\n</th>\n<tr>\n<td>\n «tulip»\n</td>\n<tr><td>«otter»\nall is well",
         "<tr>\n<th></th>\n<th scope=\"col\">password</th>\n</tr>\n<tr>\n<th>0</th>\n<td>«tulip»</td>\n</tr>",
     ]);
 }
