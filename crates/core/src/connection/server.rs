@@ -172,6 +172,8 @@ impl Connection {
             }
             _ => None,
         };
+        // Any other `params` have no members to spare, and are masked like an unknown method's.
+        let cleaned = cleaned.filter(|(params, _)| params.kind() == Kind::Object);
         if let Some((params, members)) = cleaned {
             self.mask_others(turn, Channel::Error, params, members, &mut edits);
         }

@@ -54,6 +54,7 @@ fn what_stands_beside_a_message_or_an_error_loses_credentials() {
     };
     for frame in [
         notification("notifications/cancelled", with(json!({"requestId": 1}))),
+        notification("notifications/cancelled", json!([leak])),
         with(notification("notifications/cancelled", json!({"requestId": 1}))),
         notification(
             "notifications/tasks/status",
