@@ -16,26 +16,56 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| engine(UNLIMITED_POLICY));
 /// Below the policy's `limits.depth`.
 const MOST_BRACKETS: usize = 60;
 
-/// Only data says that something was left out of it.
-fn comparable(mut json: Value) -> String {
+/// The words that a key of several words may have, if it is to be compared.
+const WORDS: &str = "access address api auth birth card client cookie count customer date db email \
+    file first id key keys last name number of page password phone pin private public secret \
+    session set token type url user value";
+
+/// What must be equal: the JSON with [`masked_words`], and how often the secret shows in it.
+fn comparable(mut json: Value) -> (String, usize) {
+    // Only data says that something was left out of it.
     json.as_object_mut().map(|members| members.shift_remove("payload_omitted"));
-    without_detectors(&json.to_string())
+    let secrets = json.to_string().matches(SECRET).count();
+    (without_detectors(&masked_words(json).to_string()), secrets)
 }
 
-/// In text a name is made of words. As data a key may be any string, and more of them count as names.
-fn has_plain_keys(json: &Value) -> bool {
-    let is_word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphanumeric);
+/// Widens each mask to the white space around it. A string is read with its escapes in text, and
+/// decoded as data, so a mask that is glued to other characters may end a little differently.
+fn masked_words(json: Value) -> Value {
     match json {
-        Value::Object(members) => members
-            .iter()
-            .all(|(key, value)| key.split(['_', '-', '.']).all(is_word) && has_plain_keys(value)),
+        Value::String(text) => {
+            let widen = |word| if str::contains(word, "[REDACTED:") { "[REDACTED]" } else { word };
+            let mut words: Vec<_> = text.split(char::is_whitespace).map(widen).collect();
+            words.dedup_by(|word, before| word == before && *word == "[REDACTED]");
+            words.join(" ").into()
+        }
+        Value::Array(items) => items.into_iter().map(masked_words).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(key, value)| (key, masked_words(value))).collect()
+        }
+        other => other,
+    }
+}
+
+/// In text a name is made of whole words. As data a key may be any string, and also counts as a name
+/// with punctuation inside a word, as in `ke_y`.
+fn has_plain_keys(json: &Value) -> bool {
+    let is_known = |part: &str| WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(part));
+    let is_plain = |key: &str| {
+        let is_one_word = !key.is_empty() && key.chars().all(char::is_alphanumeric);
+        is_one_word || key.split(['_', '-', '.']).all(is_known)
+    };
+    match json {
+        Value::Object(members) => {
+            members.iter().all(|(key, value)| is_plain(key) && has_plain_keys(value))
+        }
         Value::Array(items) => items.iter().all(has_plain_keys),
         _ => true,
     }
 }
 
 /// What becomes of `prefix` and `json` on stderr, the first and the second time.
-fn on_stderr(prefix: &str, json: &str) -> [String; 2] {
+fn on_stderr(prefix: &str, json: &str) -> [(String, usize); 2] {
     let (text, mut channels) = (format!("{prefix}{json}\n"), Channels::new(&ENGINE));
     [(); 2].map(|()| {
         let out = channels.stderr([text.as_bytes()], Duration::ZERO);
@@ -63,7 +93,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         // The second time, each has learned all that there is to learn, whatever its order of reading.
         assert!(
             !has_plain_keys(&data) || got[0] == expected[0] || got[1] == expected[1],
-            "the text {prefix}{json}\ngives {}\nbut as data {}",
+            "the text {prefix}{json}\ngives {:?}\nbut as data {:?}",
             got[0],
             expected[0],
         );
