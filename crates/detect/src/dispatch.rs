@@ -275,7 +275,7 @@ pub(crate) fn find_at_edges(
     out: &mut Vec<Finding>,
 ) {
     forms::find_at_edges(
-        known.iter().map(|set| set.forms()),
+        known.iter().filter_map(|set| set.forms()),
         text,
         margin::words(text, start),
         out,

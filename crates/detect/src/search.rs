@@ -19,7 +19,7 @@ impl Search<'_> {
     /// Appends each known value in `text`, as [`KnownValues::find`] does for one set.
     #[inline]
     pub fn find_known(&self, text: &[u8], out: &mut Vec<Finding>) {
-        forms::find(self.known.iter().map(|set| set.forms()), text, out);
+        forms::find(self.known.iter().filter_map(|set| set.forms()), text, out);
     }
 }
 

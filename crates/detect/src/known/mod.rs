@@ -4,5 +4,6 @@ pub(crate) mod echoes;
 mod filter;
 pub(crate) mod forms;
 mod index;
+pub(crate) mod store;
 pub(crate) mod values;
 mod words;
