@@ -101,6 +101,14 @@ fn an_echo_of_a_huge_argument_goes_to_its_end() {
 }
 
 #[test]
+fn an_echo_that_starts_in_quotes_goes_past_its_first_line() {
+    let mut link = Link::new("");
+    let table = format!("\"title\",\"text\"\n\"minutes\",\"{}\"\nend", prose(200));
+    link.ask(call(1, json!({"content": table})));
+    assert_eq!(link.cleaned(format!("wrote {table}."))["message"], "wrote \"[OMITTED].");
+}
+
+#[test]
 fn an_echo_that_ends_inside_a_secret_leaves_none_of_it() {
     let mut link = Link::new("");
     link.ask(call(1, json!({"text": format!("{} {}", prose(120), &token()[..10])})));

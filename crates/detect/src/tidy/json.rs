@@ -33,6 +33,8 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
         let next = strings.partition_point(|string| string.end <= found.start);
         match strings.get(next).filter(|string| string.start <= found.start) {
             Some(_) if found.quote.is_some() => {}
+            // An echo that goes on in the next line is in no string of JSON.
+            Some(_) if found.end > line.end() && !found.is_structure => {}
             Some(string) if found.is_structure && found.end <= string.end => {}
             Some(string) => {
                 out[index] =
