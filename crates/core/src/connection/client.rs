@@ -15,6 +15,23 @@ fn level(value: Value<'_>) -> Option<Level> {
     Level::from_name(&value.text()?)
 }
 
+/// Calls `read` with each message of a client's frame, and with whether it is in no batch.
+#[inline]
+pub(super) fn each_message(frame: &[u8], mut read: impl FnMut(Value<'_>, bool)) {
+    let parse = |scratch: &mut Scratch| {
+        let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
+        let document = scratch.tape.parse(frame, Outline::Whole)?;
+        let mut tape = Tape::default();
+        for message in elements(document.root()) {
+            read(tape.parse(message, Outline::Whole)?.root(), false);
+        }
+        read(document.root(), true);
+        Some(())
+    };
+    // The client's frames hold nothing that it doesn't have already, so a failure stops none.
+    let _ = catch_unwind(AssertUnwindSafe(|| Scratch::with(parse)));
+}
+
 impl Connection {
     /// Reads a frame or a batch from the client. Call this before the server can see it.
     pub fn client_frame(
@@ -23,25 +40,15 @@ impl Connection {
         outlet: &mut Outlet,
         frame: &[u8],
     ) -> ClientVerdict {
-        let read = |scratch: &mut Scratch| {
-            let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
-            let document = scratch.tape.parse(frame, Outline::Whole)?;
-            // A batch must reach the server whole, so replies to its requests are mended instead.
-            let mut tape = Tape::default();
-            for message in elements(document.root()) {
-                self.client_message(engine, tape.parse(message, Outline::Whole)?.root(), false);
-            }
-            let may_answer = self.position == Position::Intercepting && engine.enforces();
-            self.client_message(engine, document.root(), may_answer)
-        };
-        // The client's frames hold nothing that it doesn't have already, so a failure stops none.
-        match catch_unwind(AssertUnwindSafe(|| Scratch::with(read))) {
-            Ok(Some(answer)) => {
-                outlet.send(&answer);
-                ClientVerdict::Answered
-            }
-            Ok(None) | Err(_) => ClientVerdict::Forward,
-        }
+        // A batch must reach the server whole, so replies to its requests are mended instead.
+        let may_answer = self.position == Position::Intercepting && engine.enforces();
+        let mut answer = None;
+        each_message(frame, |message, is_alone| {
+            answer = self.client_message(engine, message, may_answer && is_alone);
+        });
+        let Some(answer) = answer else { return ClientVerdict::Forward };
+        outlet.send(&answer);
+        ClientVerdict::Answered
     }
 
     fn client_message(

@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::Connection;
+use super::client::each_message;
 use super::id::Id;
 use crate::clean::{Cleaner, Learned, OMITTED, Place};
 use crate::engine::Engine;
 use crate::event::Channel;
-use crate::json::{Outline, Value, pick};
+use crate::json::{Value, pick};
 use crate::scratch::Scratch;
 
 /// The first revision in which each request names its own level. Revisions sort as text.
@@ -73,17 +74,10 @@ fn holds_url_secret(value: &[u8]) -> bool {
 
 /// Calls `read` with the `params` or the `result` of each message in a client's frame.
 fn each_content(frame: &[u8], mut read: impl FnMut(Value<'_>)) {
-    let parse = |scratch: &mut Scratch| {
-        let frame = frame.strip_prefix(crate::BOM).unwrap_or(frame);
-        let document = scratch.tape.parse(frame, Outline::Whole)?;
-        for message in document.root().items().chain([document.root()]) {
-            let [params, result] = pick!(message, "params", "result");
-            params.or(result).into_iter().for_each(&mut read);
-        }
-        Some(())
-    };
-    // As in `client_frame`, a failure stops none of the client's frames.
-    let _ = catch_unwind(AssertUnwindSafe(|| Scratch::with(parse)));
+    each_message(frame, |message, _| {
+        let [params, result] = pick!(message, "params", "result");
+        params.or(result).into_iter().for_each(&mut read);
+    });
 }
 
 impl Connection {
