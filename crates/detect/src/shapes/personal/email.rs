@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::lexicon::network::{ALGORITHM_DOMAINS, LOGIN_SCHEMES, NOT_DOMAINS, SHARED_ACCOUNTS};
 use crate::text::alphabet::{ALNUM, DIGITS, HEX_DOT, URL64};
-use crate::text::bytes::{before, byte_at};
+use crate::text::bytes::{before, byte_at, character};
 
 /// The limits of RFC 5321, with room for a local part in a script of three bytes a letter.
 const LONGEST_LOCAL: usize = 128;
@@ -38,18 +38,14 @@ pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Range<usize>> 
     (!is_other).then_some(start..end)
 }
 
-/// The length of the letter at one end of `bytes`. Scripts that put no space between words count
-/// only if `wide`, or the address would take in the sentence around it.
-fn letter(mut widths: impl Iterator<Item = Option<char>>, wide: bool) -> Option<usize> {
-    let letter = widths.find_map(|decoded| decoded)?;
+/// The length of `letter`, if it is one of two or three bytes. Scripts that put no space between
+/// words count only if `wide`, or the address would take in the sentence around it.
+fn letter_width(letter: char, wide: bool) -> Option<usize> {
     let is_mark =
         ('\u{300}'..'\u{370}').contains(&letter) || ('\u{900}'..'\u{e00}').contains(&letter);
-    ((letter.is_alphanumeric() || is_mark) && (wide || letter < '\u{2000}'))
+    ((letter.is_alphanumeric() || is_mark)
+        && (letter < '\u{2000}' || wide && letter.len_utf8() < 4))
         .then(|| letter.len_utf8())
-}
-
-fn decode(bytes: Option<&[u8]>) -> Option<char> {
-    str::from_utf8(bytes?).ok()?.chars().next()
 }
 
 fn local_start(text: &[u8], at: usize) -> Option<usize> {
@@ -67,9 +63,11 @@ fn local_start(text: &[u8], at: usize) -> Option<usize> {
             [.., last] if URL64.has(last) || matches!(last, b'.' | b'+') => 1,
             [.., previous, b'\''] if previous.is_ascii_alphabetic() && is_surname(text, start) => 1,
             [.., 0x80..=0xff] => {
-                let widths =
-                    (2..=3).map(|width| decode(text.get(start.wrapping_sub(width)..start)));
-                let Some(width) = letter(widths, wide) else { break };
+                let letter = (2..=3).find_map(|width| {
+                    character(&text[..start], start.checked_sub(width)?)
+                        .filter(|it| it.len_utf8() == width)
+                });
+                let Some(width) = letter.and_then(|it| letter_width(it, wide)) else { break };
                 width
             }
             _ => break,
@@ -93,9 +91,8 @@ fn domain_end(text: &[u8], start: usize) -> Option<usize> {
             continue;
         }
         let wide = at == label || !text[at - 1].is_ascii();
-        let widths = (2..=3).map(|width| decode(text.get(at..at + width)));
         if !byte.is_ascii()
-            && let Some(width) = letter(widths, wide)
+            && let Some(width) = character(text, at).and_then(|it| letter_width(it, wide))
         {
             at += width;
             continue;
