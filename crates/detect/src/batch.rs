@@ -60,12 +60,12 @@ impl Batch {
         self.texts.push((key, self.lines.len()));
         self.lines.extend_from_slice(text);
         self.lines.push(b'\n');
-        self.pass_over(key);
+        self.mark_clean(key);
     }
 
     /// Notes a value in which nothing could be found.
     #[inline]
-    pub fn pass_over(&mut self, key: usize) {
+    pub fn mark_clean(&mut self, key: usize) {
         self.has_no_findings[key] = true;
     }
 
@@ -96,7 +96,7 @@ impl Batch {
     }
 
     /// Has each text scanned again that holds a value of `known`, which has grown since the scan.
-    pub fn catch_up(&mut self, known: &KnownValues) {
+    pub fn invalidate_for(&mut self, known: &KnownValues) {
         let mut found = Vec::new();
         known.find(&self.lines, &mut found);
         self.outdated.extend(found.iter().map(|found| found.start));

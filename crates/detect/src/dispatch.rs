@@ -225,7 +225,7 @@ impl<'a, 'r> Dispatch<'a, 'r> {
     fn read_wrapped(&mut self, end: usize) {
         let text = self.reader.text;
         let line = Line::rest(&text[..end], self.breaks.line(text, end).start, self.budget);
-        self.budget.apart(|| wrapped::read(self.reader, line));
+        self.budget.uncharged(|| wrapped::read(self.reader, line));
     }
 
     /// Decodes the last escapes, and reads the end of the last line, which no newline announces.

@@ -11,17 +11,17 @@ pub enum Basis {
     /// It was learned from the environment, a file or a request.
     Known,
     /// It was masked in earlier output.
-    Seen,
+    FromOutput,
     /// Its own form gives it away.
     Shape,
     /// It has a form that ids have too, so a name such as `trace_id` spares it.
     Lookalike,
     /// It stands where a password or a key does.
-    Sure,
+    PasswordName,
     /// Its name is sure, but may also label a thing: `secret: billing-service`.
-    Name,
+    SecretName,
     /// Its name is vague, or only stands near it.
-    Hint,
+    WeakName,
     /// It is a token that a model has to send back in order to go on: `confirm_token`.
     Handle,
     /// A custom pattern matches it.
@@ -82,7 +82,7 @@ impl Finding {
         Self { is_structure: true, ..self }
     }
 
-    /// Whether it is a copy of a request or a result, and to be left out.
+    /// Whether it is a payload, and to be left out.
     pub fn is_payload(&self) -> bool {
         self.detector == DetectorId::PAYLOAD
     }

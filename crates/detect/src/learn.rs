@@ -34,15 +34,16 @@ impl Finding {
     pub fn is_worth_learning(&self, text: &[u8]) -> bool {
         let texture = || Texture::of(&text[self.range()]);
         match (self.detector, self.basis) {
-            (_, Basis::Known | Basis::Seen | Basis::Handle | Basis::Lookalike | Basis::Unread) => {
-                false
-            }
-            (DetectorId::PERSON | DetectorId::PERSONAL_FIELD, basis) => basis == Basis::Name,
+            (
+                _,
+                Basis::Known | Basis::FromOutput | Basis::Handle | Basis::Lookalike | Basis::Unread,
+            ) => false,
+            (DetectorId::PERSON | DetectorId::PERSONAL_FIELD, basis) => basis == Basis::SecretName,
             _ if self.is_structure || !self.is_credential() => false,
             (_, Basis::Shape) => true,
             // A passphrase may be words, but not those of logs.
-            (_, Basis::Sure) => texture().is_mixed() || !is_ordinary(&text[self.range()]),
-            (_, Basis::Name) => texture().is_mixed() || texture().digits >= 8,
+            (_, Basis::PasswordName) => texture().is_mixed() || !is_ordinary(&text[self.range()]),
+            (_, Basis::SecretName) => texture().is_mixed() || texture().digits >= 8,
             // A wrong guess must not spread, so a vague name counts only for what is surely no word,
             // version or file name.
             _ => {
@@ -147,7 +148,7 @@ impl Scanner {
         self.scan_value(name, value, ValueKind::String, &Search::default(), &mut found);
         // What is sent as a password is one, though it be made of common words.
         let is_password =
-            |found: &Finding| name.kind == Kind::Password && found.basis == Basis::Sure;
+            |found: &Finding| name.kind == Kind::Password && found.basis == Basis::PasswordName;
         for found in
             found.iter().filter(|found| is_password(found) || found.is_worth_learning(value))
         {

@@ -183,7 +183,7 @@ impl Pass<'_> {
     {
         let text = reader.text;
         let mut dispatch = Dispatch::new(self.rules, self.search.known, self.budget, reader, start);
-        self.budget.apart(|| {
+        self.budget.uncharged(|| {
             let mut line = None;
             for string in escaped.iter().filter(|it| it.mark.is_some()) {
                 dispatch.run(start..string.range.start);

@@ -15,7 +15,7 @@ pub fn resolve<R: Ord>(findings: &mut Vec<Finding>, rank: impl Fn(&Finding) -> R
     // What was seen before is named as it was then, if that detector finds it again.
     let key = |found: &Finding| {
         let is_masked = found.detector != DetectorId::PAYLOAD;
-        is_masked.then(|| (rank(found), found.basis == Basis::Seen))
+        is_masked.then(|| (rank(found), found.basis == Basis::FromOutput))
     };
     findings.dedup_by(|next, kept| {
         if next.start >= kept.end {

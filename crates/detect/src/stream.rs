@@ -171,10 +171,11 @@ impl TextStream {
             .iter()
             .flat_map(|more| self.try_reading(scanner, search, more).0)
             .filter(|found| {
-                let is_sure = matches!(found.basis, Basis::Shape | Basis::Sure | Basis::Name)
-                    || follows_scheme
-                    || found.name().is_some()
-                        && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
+                let is_sure =
+                    matches!(found.basis, Basis::Shape | Basis::PasswordName | Basis::SecretName)
+                        || follows_scheme
+                        || found.name().is_some()
+                            && self.buffer[word..found.start.clamp(word, length)].ends_with(b"=");
                 found.is_credential() && is_sure && found.start < length && found.end > length
             });
         let starts = (word..length.saturating_sub(SHORTEST_HELD - 1))

@@ -70,7 +70,7 @@ impl Cleaner<'_> {
     /// Whether only a known value could be found in the text of a key, on any channel.
     fn is_harmless(&mut self, text: &[u8]) -> bool {
         let (policy, findings) = (&self.masker.engine.policy, &mut self.workspace.findings);
-        // Anything longer could be cut or be an echo, and a bracket could open a copy.
+        // Anything longer could be cut or be an echo, and a bracket could open a payload.
         let is_small = text.len() <= policy.limits.string_bytes && text.len() < policy.echo_bytes;
         if !is_small
             || text.iter().any(|byte| matches!(byte, b'{' | b'['))

@@ -95,7 +95,7 @@ impl Default for Learned {
 }
 
 impl Learned {
-    /// What to look for on `channel`: known values, copies, and the set that output adds to.
+    /// What to look for on `channel`: known values, payloads, and the set that output adds to.
     #[inline]
     pub(crate) fn search_sets<'a>(
         &'a mut self,

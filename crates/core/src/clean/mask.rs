@@ -114,8 +114,8 @@ impl<'a> Masker<'a> {
             && except.iter().any(|pattern| pattern.is_match(&text[finding.range()]))
     }
 
-    /// Appends `text` with [selected](Self::select) findings masked, and copies left out. Returns
-    /// whether there was a copy.
+    /// Appends `text` with [selected](Self::select) findings masked, and payloads left out. Returns
+    /// whether there was a payload.
     pub(super) fn render(
         &self,
         text: &[u8],

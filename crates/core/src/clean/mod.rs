@@ -158,7 +158,7 @@ impl<'a> Cleaner<'a> {
                 {
                     push_decoded(batch, value, longest);
                 } else if !is_plain_string & !value.is_container() {
-                    batch.pass_over(index);
+                    batch.mark_clean(index);
                 }
             }
         }
@@ -259,7 +259,7 @@ impl<'a> Cleaner<'a> {
             if self.seen.version() != version {
                 self.known_versions = self.known.versions(self.seen);
                 if self.is_batched {
-                    batch.catch_up(self.seen);
+                    batch.invalidate_for(self.seen);
                 }
             }
         }

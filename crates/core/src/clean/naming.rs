@@ -44,7 +44,7 @@ impl<'v> Members<'v> {
         judge: impl FnMut(Value<'v>) -> Name,
     ) -> (Name, &[Name]) {
         let name = self.outer.member(key);
-        if !name.has_role() || !Record::awaits(name, scalar(value).as_deref()) {
+        if !name.has_role() || !Record::depends_on_siblings(name, scalar(value).as_deref()) {
             return (name, &[]);
         }
         let record = self.record.get_or_insert_with(|| clues(scanner, self.object, judge));

@@ -125,7 +125,7 @@ impl<'a> Cleaner<'a> {
                 self.text(number, place, Sequence::None)
             }
             Kind::Null | Kind::Bool | Kind::NotFinite => None,
-            Kind::Array | Kind::Object | Kind::Folded => {
+            Kind::Array | Kind::Object | Kind::Unparsed => {
                 return self.container(value, place, columns);
             }
         };
@@ -143,12 +143,12 @@ impl<'a> Cleaner<'a> {
         })
     }
 
-    /// Leaves out a copy. The secrets in it are learned all the same, as they are from text.
+    /// Leaves out a payload. The secrets in it are learned all the same, as they are from text.
     #[inline(never)]
-    fn omit_payload<'v>(&mut self, copy: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
-        let (bytes, index) = match copy.kind() {
-            Kind::String => (copy.text_up_to(LOOKAHEAD), Some(copy.index())),
-            _ => (copy.raw().into(), None),
+    fn omit_payload<'v>(&mut self, payload: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+        let (bytes, index) = match payload.kind() {
+            Kind::String => (payload.text_up_to(LOOKAHEAD), Some(payload.index())),
+            _ => (payload.raw().into(), None),
         };
         let text = Text { index, ..Text::string(&bytes[..bytes.len().min(LOOKAHEAD)]) };
         self.find(text, &place.trusted(), Sequence::None);
@@ -193,7 +193,7 @@ impl<'a> Cleaner<'a> {
             }
             (Kind::Object, _) if place.depth == 1 => self.object(value, place, Unmasked::Marker),
             (Kind::Object, _) => self.object(value, place, Unmasked::Nothing),
-            _ => self.folded(value, place),
+            _ => self.unparsed(value, place),
         }
     }
 
@@ -215,7 +215,7 @@ impl<'a> Cleaner<'a> {
     }
 
     /// What is too deep or too large to walk goes whole: in a reply, only if its text has a finding.
-    fn folded<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
+    fn unparsed<'v>(&mut self, value: Value<'v>, place: &Place<'_>) -> Option<Tree<'v>> {
         if matches!(self.masker.channel, Channel::Error | Channel::Result) {
             let text = json::unescape(value.raw(), usize::MAX);
             self.masked(Text::string(&text), place, Sequence::None)?;

@@ -42,11 +42,11 @@ fn is_task(object: Value<'_>) -> bool {
     pick!(object, "taskId", "status").iter().all(Option::is_some)
 }
 
-/// Whether a folded value may hold a task or a failure.
-fn has_status(folded: Value<'_>) -> bool {
+/// Whether an unparsed value may hold a task or a failure.
+fn has_status(unparsed: Value<'_>) -> bool {
     [&br#""taskId""#[..], br#""isError""#]
         .iter()
-        .any(|key| memmem::find(folded.raw(), key).is_some())
+        .any(|key| memmem::find(unparsed.raw(), key).is_some())
 }
 
 impl Connection {
@@ -165,10 +165,10 @@ impl Connection {
     ) {
         let [task, tasks, meta] = pick!(result, "task", "tasks", "_meta");
         let listed = tasks.into_iter().flat_map(Value::items);
-        // What is folded can't be told from a failed task, so it is read as an error.
+        // What is unparsed can't be told from a failed task, so it is read as an error.
         let holders = [result].into_iter().chain(task).chain(tasks).chain(listed.clone());
-        for folded in holders.filter(|it| it.kind() == Kind::Folded && has_status(*it)) {
-            self.error(turn, folded, edits);
+        for unparsed in holders.filter(|it| it.kind() == Kind::Unparsed && has_status(*it)) {
+            self.error(turn, unparsed, edits);
         }
         for task in [result].into_iter().chain(task).chain(listed).filter(|it| is_task(*it)) {
             self.task(turn, task, token, edits);

@@ -97,7 +97,7 @@ impl Connection {
         let text = line.strip_prefix(crate::BOM).unwrap_or(line);
         let verdict =
             tape.parse(text, Outline::Frame).and_then(|document| match document.root().kind() {
-                Kind::Folded => self.batch(turn, document.root()),
+                Kind::Unparsed => self.batch(turn, document.root()),
                 _ => self.frame(turn, &document, text.len() == line.len()),
             });
         verdict.or_else(|| must_be_frame.then(|| self.stray(turn.engine, turn.outlet, text)))

@@ -13,7 +13,7 @@ use super::value::Document;
 /// Containers below this depth are validated but not listed, so walks may recurse freely.
 pub(crate) const MAX_DEPTH: usize = 128;
 
-/// A node can be eight times the size of its text, so past this many the bulk of a text is folded.
+/// A node can be eight times the size of its text, so past this many the bulk of a text is unparsed.
 /// That keeps the list, and the trees that are built from it, to some tens of megabytes.
 const MOST_NODES: usize = 2 << 20;
 
@@ -25,11 +25,11 @@ const KEPT_NODES: usize = 16 * 1024;
 pub(crate) enum Outline {
     /// Everything, within [`MAX_DEPTH`] and [`MOST_NODES`].
     Whole,
-    /// Only what routing needs: a batch and a `result`'s members stay folded.
+    /// Only what routing needs: a batch and a `result`'s members stay unparsed.
     Frame,
 }
 
-/// The `params` of a frame, at the second level, are never folded for their number of values if they
+/// The `params` of a frame, at the second level, are never unparsed for their number of values if they
 /// have fewer bytes than this.
 const SMALL_PARAMS: usize = MOST_NODES;
 
@@ -38,7 +38,7 @@ const SMALL_PARAMS: usize = MOST_NODES;
 struct Depths {
     listed: usize,
     unchecked: usize,
-    /// Whether a `result` at the top has its members folded.
+    /// Whether a `result` at the top has its members unparsed.
     is_frame: bool,
 }
 
@@ -79,10 +79,10 @@ impl Tape {
         u32::try_from(text.len()).ok()?;
         self.nodes.clear();
         let nodes = &mut self.nodes;
-        let (lax, has_suspects) = dispatch!(Level::new(), simd => {
-            list(Reader { simd, text: &text[..part.end], lax: false }, part.start, nodes, depths)
+        let (is_nonstandard, may_repeat_keys) = dispatch!(Level::new(), simd => {
+            list(Reader { simd, text: &text[..part.end], is_nonstandard: false }, part.start, nodes, depths)
         })?;
-        Some(Document { text, nodes: &self.nodes, lax, has_suspects })
+        Some(Document { text, nodes: &self.nodes, is_nonstandard, may_repeat_keys })
     }
 
     pub(crate) fn release_excess(&mut self) {
@@ -113,7 +113,7 @@ impl Open {
     }
 }
 
-/// Lists the values of a text from `start` on. Returns `lax` and `has_suspects`.
+/// Lists the values of a text from `start` on. Returns `is_nonstandard` and `may_repeat_keys`.
 #[inline(always)]
 fn list<S: Simd>(
     mut reader: Reader<'_, S>,
@@ -125,7 +125,7 @@ fn list<S: Simd>(
     let (mut outer, mut depth) = (Outer::new(), 0);
     // The whole text counts as a container that nothing closes.
     let mut open = Open::default();
-    let (mut at, mut room, mut has_suspects) = (reader.space(start), MOST_NODES, false);
+    let (mut at, mut room, mut may_repeat_keys) = (reader.space(start), MOST_NODES, false);
     let mut listed_depth = if is_frame && text.get(at) == Some(&b'[') { 0 } else { depths.listed };
     loop {
         if open.closer == b'}' {
@@ -142,8 +142,8 @@ fn list<S: Simd>(
         let start = at;
         match *text.get(at)? {
             b'{' | b'[' if depth == listed_depth => {
-                at = fold(&mut reader, start)?;
-                nodes.push(Node::new(Kind::Folded, false, start, at));
+                at = skip_container(&mut reader, start)?;
+                nodes.push(Node::new(Kind::Unparsed, false, start, at));
             }
             opener @ (b'{' | b'[') => {
                 let inner =
@@ -168,8 +168,8 @@ fn list<S: Simd>(
                 Some(b',') if depth > 0 => {
                     outer.push(open);
                     if let Some(start) = unlist_bulk(&mut outer, nodes) {
-                        at = fold(&mut reader, start)?;
-                        nodes.push(Node::new(Kind::Folded, false, start, at));
+                        at = skip_container(&mut reader, start)?;
+                        nodes.push(Node::new(Kind::Unparsed, false, start, at));
                     }
                     open = outer.pop()?;
                     (depth, room) = (outer.len(), MOST_NODES.max(nodes.len() + MOST_NODES / 8));
@@ -177,29 +177,29 @@ fn list<S: Simd>(
                 Some(&byte) if byte == open.closer => {
                     let closed = std::mem::replace(&mut open, outer.pop()?);
                     (at, depth) = (at + 1, depth - 1);
-                    has_suspects |= closed.may_repeat_key;
+                    may_repeat_keys |= closed.may_repeat_key;
                     closed.finish(nodes, at);
                 }
                 Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
-                None if depth == 0 => return Some((reader.lax, has_suspects)),
+                None if depth == 0 => return Some((reader.is_nonstandard, may_repeat_keys)),
                 _ => return None,
             }
         }
     }
 }
 
-/// [`Reader::fold`], kept out of the loop above so as not to take its registers.
+/// [`Reader::skip_container`], kept out of the loop above so as not to take its registers.
 #[inline(always)]
-fn fold<S: Simd>(reader: &mut Reader<'_, S>, start: usize) -> Option<usize> {
+fn skip_container<S: Simd>(reader: &mut Reader<'_, S>, start: usize) -> Option<usize> {
     #[inline(never)]
     fn apart<S: Simd>(mut reader: Reader<'_, S>, start: usize) -> Option<(usize, bool)> {
         reader.simd.vectorize(
             #[inline(always)]
-            move || Some((reader.fold(start)?, reader.lax)),
+            move || Some((reader.skip_container(start)?, reader.is_nonstandard)),
         )
     }
-    let (end, lax) = apart(*reader, start)?;
-    reader.lax = lax;
+    let (end, is_nonstandard) = apart(*reader, start)?;
+    reader.is_nonstandard = is_nonstandard;
     Some(end)
 }
 

@@ -16,7 +16,7 @@ pub(crate) enum Kind {
     Array,
     Object,
     /// An array or object whose contents aren't listed: too deep, too many, or not needed.
-    Folded,
+    Unparsed,
 }
 
 /// In ASCII each closing bracket stands two places after its opening one.
@@ -30,9 +30,9 @@ pub(super) fn elements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let at = next.take()?;
         dispatch!(Level::new(), simd => {
-            let mut reader = Reader { simd, text, lax: false };
+            let mut reader = Reader { simd, text, is_nonstandard: false };
             let start = reader.space(at);
-            let end = reader.fold(start)?;
+            let end = reader.skip_container(start)?;
             next = Some(reader.space(end) + 1);
             Some(&text[start..end])
         })
@@ -46,13 +46,13 @@ pub(super) struct Reader<'a, S> {
     pub(super) simd: S,
     pub(super) text: &'a [u8],
     /// Whether it has met something that only a lenient client would accept.
-    pub(super) lax: bool,
+    pub(super) is_nonstandard: bool,
 }
 
 impl<S: Simd> Reader<'_, S> {
     /// Validates a value of any depth without listing it, in a byte for each level.
     #[inline(always)]
-    pub(super) fn fold(&mut self, mut at: usize) -> Option<usize> {
+    pub(super) fn skip_container(&mut self, mut at: usize) -> Option<usize> {
         let mut closers = SmallVec::<[u8; 32]>::new();
         loop {
             match *self.text.get(at)? {
@@ -93,7 +93,7 @@ impl<S: Simd> Reader<'_, S> {
         if self.text.get(at) != Some(&b'"') {
             return None;
         }
-        let (end, escaped) = string::skip(self.simd, self.text, at + 1, &mut self.lax)?;
+        let (end, escaped) = string::skip(self.simd, self.text, at + 1, &mut self.is_nonstandard)?;
         if let Some([b':', b'!'..=0xff]) = self.text.get(end..end + 2) {
             return Some((escaped, end, end + 1));
         }
@@ -104,7 +104,8 @@ impl<S: Simd> Reader<'_, S> {
     #[inline(always)]
     pub(super) fn scalar(&mut self, at: usize) -> Option<(Kind, bool, usize)> {
         if self.text[at] == b'"' {
-            let (end, escaped) = string::skip(self.simd, self.text, at + 1, &mut self.lax)?;
+            let (end, escaped) =
+                string::skip(self.simd, self.text, at + 1, &mut self.is_nonstandard)?;
             return Some((Kind::String, escaped, end));
         }
         let (kind, end) = match self.number(at) {
@@ -125,7 +126,7 @@ impl<S: Simd> Reader<'_, S> {
             rest if rest.starts_with(b"-Infinity") => (Kind::NotFinite, 9),
             _ => return None,
         };
-        self.lax |= kind == Kind::NotFinite;
+        self.is_nonstandard |= kind == Kind::NotFinite;
         Some((kind, at + length))
     }
 

@@ -33,35 +33,35 @@ fn find_special(text: &[u8], at: usize) -> Option<usize> {
 }
 
 /// From just inside a string, where it ends and whether it has escapes.
-/// Sets `lax` if only a lenient client would accept it.
+/// Sets `is_nonstandard` if only a lenient client would accept it.
 #[inline(always)]
 pub(super) fn skip<S: Simd>(
     simd: S,
     text: &[u8],
     at: usize,
-    lax: &mut bool,
+    is_nonstandard: &mut bool,
 ) -> Option<(usize, bool)> {
     let at = next_special(simd, text, at)?;
     if text[at] == b'"' {
         return Some((at + 1, false));
     }
-    let (end, is_lax) = skip_escapes(simd, text, at)?;
-    *lax |= is_lax;
+    let (end, was_nonstandard) = skip_escapes(simd, text, at)?;
+    *is_nonstandard |= was_nonstandard;
     Some((end, true))
 }
 
 #[inline(never)]
 fn skip_escapes<S: Simd>(simd: S, text: &[u8], mut at: usize) -> Option<(usize, bool)> {
-    let mut lax = false;
+    let mut is_nonstandard = false;
     simd.vectorize(
         #[inline(always)]
         move || loop {
             let (character, width) = match text[at] {
-                b'"' => return Some((at + 1, lax)),
+                b'"' => return Some((at + 1, is_nonstandard)),
                 b'\\' => escape(&text[at..])?,
                 _ => (None, 1),
             };
-            lax |= character.is_none();
+            is_nonstandard |= character.is_none();
             at += width;
             // Text in another script is often one escape after another.
             if text.get(at) != Some(&b'\\') {

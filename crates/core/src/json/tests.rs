@@ -57,7 +57,7 @@ proptest! {
         for json in [serde_json::to_string(&text).unwrap(), format!("\"{escaped}\"")] {
             let mut tape = Tape::default();
             let document = tape.parse(json.as_bytes(), Outline::Whole).unwrap();
-            prop_assert!(document.root().is(&text) && !document.is_lax());
+            prop_assert!(document.root().is(&text) && !document.is_nonstandard());
         }
     }
 }

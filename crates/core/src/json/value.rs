@@ -11,8 +11,8 @@ use super::string::unescape;
 pub(crate) struct Document<'a> {
     pub(super) text: &'a [u8],
     pub(super) nodes: &'a [Node],
-    pub(super) lax: bool,
-    pub(super) has_suspects: bool,
+    pub(super) is_nonstandard: bool,
+    pub(super) may_repeat_keys: bool,
 }
 
 impl Document<'_> {
@@ -30,14 +30,14 @@ impl Document<'_> {
     }
 
     /// Whether it holds `NaN`, a lone surrogate or a bare control character.
-    pub(crate) fn is_lax(&self) -> bool {
-        self.lax
+    pub(crate) fn is_nonstandard(&self) -> bool {
+        self.is_nonstandard
     }
 
     /// Some of the listed objects from the third level down, among them all that have a key twice.
     #[inline]
     pub(crate) fn suspect_objects(&self) -> impl Iterator<Item = Value<'_>> {
-        let nodes = if self.has_suspects { self.nodes } else { &[] };
+        let nodes = if self.may_repeat_keys { self.nodes } else { &[] };
         let suspects = nodes.iter().enumerate().filter(|(_, node)| node.may_repeat_key);
         suspects.map(|(index, _)| Value { document: self, index })
     }
@@ -73,13 +73,13 @@ impl<'a> Value<'a> {
 
     #[inline]
     pub(crate) fn is_container(self) -> bool {
-        matches!(self.kind(), Kind::Array | Kind::Object | Kind::Folded)
+        matches!(self.kind(), Kind::Array | Kind::Object | Kind::Unparsed)
     }
 
-    /// Whether it is folded, or anything in it is.
-    pub(crate) fn has_folds(self) -> bool {
+    /// Whether it is unparsed, or anything in it is.
+    pub(crate) fn has_unparsed(self) -> bool {
         let nodes = &self.document.nodes[self.index..][..self.node().width as usize];
-        nodes.iter().any(|node| node.kind == Kind::Folded)
+        nodes.iter().any(|node| node.kind == Kind::Unparsed)
     }
 
     /// Whether it is a string whose bytes differ from what [`encode`](super::string::encode) gives its text.
@@ -215,7 +215,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The texts of the items of `value` if it is an array, even a folded one.
+/// The texts of the items of `value` if it is an array, even an unparsed one.
 pub(crate) fn elements(value: Value<'_>) -> impl Iterator<Item = &[u8]> {
     reader::elements(value.raw())
 }

@@ -41,9 +41,9 @@ pub(super) fn data<'a>(
             return Some(data);
         }
     }
-    let is_unmarked =
+    let lacks_marker =
         |object: Value<'_>| object.members().next().is_some() && object.get(OMITTED_KEY).is_none();
-    if matches!(data, Tree::Same(object) | Tree::Edited(object, _) if is_unmarked(object))
+    if matches!(data, Tree::Same(object) | Tree::Edited(object, _) if lacks_marker(object))
         && data.size() <= limit - MARKER_BYTES
     {
         return Some(Tree::Flagged(data.into(), OMITTED_KEY));

@@ -46,7 +46,7 @@ impl Log<'_> {
         unfinished: &'c mut Unfinished,
     ) -> Verdict {
         engine.report(Channel::Log, Change::Repaired);
-        if self.is_partly_folded() {
+        if self.is_partly_unparsed() {
             cleaner.leave_out(Reason::Size, &Place::root("data"));
         }
         let (repaired, mut tape) = (self.repaired(), Tape::default());

@@ -42,14 +42,14 @@ impl<'a> Log<'a> {
 
     pub(super) fn is_valid(&self) -> bool {
         self.is_regular
-            && !self.document.is_lax()
+            && !self.document.is_nonstandard()
             && is_utf8(self.document.text())
             && !self.document.suspect_objects().any(repeats_a_key)
     }
 
     /// Whether [`repaired`](Self::repaired) leaves out a part that is too deep or too large to read.
-    pub(super) fn is_partly_folded(&self) -> bool {
-        self.data.into_iter().chain(self.meta).any(Value::has_folds)
+    pub(super) fn is_partly_unparsed(&self) -> bool {
+        self.data.into_iter().chain(self.meta).any(Value::has_unparsed)
     }
 
     pub(super) fn repaired(&self) -> Vec<u8> {
@@ -111,7 +111,7 @@ fn mended(value: Value<'_>) -> Tree<'_> {
             let read = members.filter(|(index, (key, _))| places[&valid_text(*key)] == *index);
             Tree::Object(read.map(|(_, (key, value))| (mended(key), mended(value))).collect())
         }
-        Kind::Folded => Tree::text(OMITTED),
+        Kind::Unparsed => Tree::text(OMITTED),
         Kind::Null | Kind::Bool | Kind::Number => Tree::Same(value),
     }
 }

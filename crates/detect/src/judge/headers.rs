@@ -81,7 +81,7 @@ pub(super) fn cookies(text: &[u8], header: Range<usize>, out: &mut Vec<Finding>)
             let is_attribute =
                 COOKIE_ATTRIBUTES.has(&text[start..equals]) && !is_token(&text[value.clone()]);
             if !is_attribute && !is_placeholder(&text[value.clone()]) {
-                out.push(Finding::new(value, DetectorId::COOKIE, Basis::Hint));
+                out.push(Finding::new(value, DetectorId::COOKIE, Basis::WeakName));
             }
         } else if !is_list {
             break;

@@ -79,8 +79,11 @@ pub(super) fn judge(
         }
         Field::Email => return None,
     };
-    let basis =
-        if matches!(field, Field::Person | Field::MaybePerson) { Basis::Name } else { Basis::Hint };
+    let basis = if matches!(field, Field::Person | Field::MaybePerson) {
+        Basis::SecretName
+    } else {
+        Basis::WeakName
+    };
     (fits && !is_placeholder(value) && !is_location(value))
         .then(|| Finding::new(range, detector, basis))
 }

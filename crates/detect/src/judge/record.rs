@@ -37,7 +37,7 @@ pub struct Record {
 impl Record {
     /// Whether a clue could change what becomes of a member. A list or an object has no `value`.
     #[inline]
-    pub fn awaits(key: Name, value: Option<&[u8]>) -> bool {
+    pub fn depends_on_siblings(key: Name, value: Option<&[u8]>) -> bool {
         match (key.role, value) {
             (Role::Name | Role::DisplayName, Some(value)) => {
                 personal::reads_as_name(value) || value.contains(&b'\\')
@@ -97,13 +97,14 @@ impl Record {
         !std::mem::replace(clue, true)
     }
 
-    /// The name that the clues give to a member that [awaits](Self::awaits) one, if they give any.
+    /// The name that the clues give to a member that [depends](Self::depends_on_siblings) on them,
+    /// if they give any.
     pub fn name(&self, member: Name) -> Option<Name> {
-        let copy = |payload| Some(Name { payload, ..member });
+        let as_payload = |payload| Some(Name { payload, ..member });
         let labelled =
             || self.label.map(|it| Name { is_exact: it.is_exact, ..member.with_kind(it.kind) });
         match member.role {
-            Role::Input | Role::Data | Role::Block if self.is_block => copy(Payload::Always),
+            Role::Input | Role::Data | Role::Block if self.is_block => as_payload(Payload::Always),
             Role::Block => self.element.map(|element| member.with_kind(element.kind)),
             Role::Value if self.is_cookie && self.label.is_none() => {
                 Some(member.with_kind(Kind::Cookie))
@@ -123,8 +124,8 @@ impl Record {
             Role::Data if self.is_manifest => Some(member.with_kind(Kind::VagueSecret)),
             Role::Data => labelled(),
             Role::Code if self.is_code_grant => Some(member.with_kind(Kind::Token)),
-            Role::Params if self.is_message => copy(Payload::Members),
-            Role::Outcome if self.is_message => copy(Payload::Always),
+            Role::Params if self.is_message => as_payload(Payload::Members),
+            Role::Outcome if self.is_message => as_payload(Payload::Always),
             Role::Params | Role::Bindings | Role::Rows if !self.parameters.is_empty() => {
                 Some(member)
             }

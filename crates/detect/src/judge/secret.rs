@@ -39,7 +39,7 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
         }
         Some(start) if headers::is_credentials(&whole[start..]) => {
             let credentials = value.start + start..value.end;
-            out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::Name));
+            out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::SecretName));
         }
         Some(start)
             if name.kind != Kind::Password || placeholder::is_placeholder(&whole[start..]) => {}
@@ -60,17 +60,17 @@ pub(crate) fn numbers(
         _ => (DetectorId::SECRET, 255),
     };
     let found = (count >= name.numbers_from()? && largest <= most).then_some(list)?;
-    Some(Finding::new(found, detector, Basis::Hint).structure())
+    Some(Finding::new(found, detector, Basis::WeakName).structure())
 }
 
 fn basis(name: Name) -> Basis {
     match name.kind {
         Kind::Handle => Basis::Handle,
-        _ if name.binding > Binding::AfterColon => Basis::Hint,
-        Kind::Password | Kind::Pass => Basis::Sure,
-        Kind::Secret if !name.is_one_word => Basis::Sure,
-        Kind::Secret | Kind::Token | Kind::Authorization | Kind::SecretMap => Basis::Name,
-        _ => Basis::Hint,
+        _ if name.binding > Binding::AfterColon => Basis::WeakName,
+        Kind::Password | Kind::Pass => Basis::PasswordName,
+        Kind::Secret if !name.is_one_word => Basis::PasswordName,
+        Kind::Secret | Kind::Token | Kind::Authorization | Kind::SecretMap => Basis::SecretName,
+        _ => Basis::WeakName,
     }
 }
 

@@ -172,8 +172,11 @@ pub(crate) fn find_at_edges<'a>(
 impl Tag {
     fn finding(self, range: Range<usize>) -> Finding {
         let detector = if self.is_person { DetectorId::PERSON } else { DetectorId::KNOWN_VALUE };
-        let mut found =
-            Finding::new(range, detector, if self.is_seen { Basis::Seen } else { Basis::Known });
+        let mut found = Finding::new(
+            range,
+            detector,
+            if self.is_seen { Basis::FromOutput } else { Basis::Known },
+        );
         found.source = self.source;
         found
     }

@@ -45,7 +45,7 @@ pub(super) struct Store {
     capacity: Option<usize>,
     /// The weight of those values, and of all.
     unheld: usize,
-    total: usize,
+    total_weight: usize,
     serial: u64,
     pub(super) version: u64,
 }
@@ -97,7 +97,8 @@ impl Store {
         }
         self.forms.add(&value, tag);
         self.values.insert(value.clone(), Value { tag, holders: 0, serial: 0 });
-        (self.unheld, self.total) = (self.unheld + weight(&value), self.total + weight(&value));
+        (self.unheld, self.total_weight) =
+            (self.unheld + weight(&value), self.total_weight + weight(&value));
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
         self.version = VERSIONS.fetch_add(1, Ordering::Relaxed);
         value
@@ -117,17 +118,17 @@ impl Store {
     /// indexing the others again costs no more than they did.
     fn trim(&mut self) {
         let Some(capacity) =
-            self.capacity.filter(|it| 2 * self.unheld.saturating_sub(*it) > self.total)
+            self.capacity.filter(|it| 2 * self.unheld.saturating_sub(*it) > self.total_weight)
         else {
             return;
         };
         let mut values: Vec<_> = self.values.drain().collect();
         values.sort_unstable_by_key(|(_, known)| std::cmp::Reverse(known.serial));
-        (self.forms, self.unheld, self.total) = Default::default();
+        (self.forms, self.unheld, self.total_weight) = Default::default();
         for (value, known) in values {
             if known.holders > 0 || self.unheld < capacity {
                 self.unheld += if known.holders == 0 { weight(&value) } else { 0 };
-                self.total += weight(&value);
+                self.total_weight += weight(&value);
                 self.forms.add(&value, known.tag);
                 self.values.insert(value, known);
             }

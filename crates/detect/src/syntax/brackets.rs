@@ -176,8 +176,8 @@ impl Form for Brackets {
         self.read_from(reader, line, at)
     }
 
-    fn holds(&self) -> Option<Offset> {
-        self.stack.holds()
+    fn held_from(&self) -> Option<Offset> {
+        self.stack.held_from()
     }
 
     fn has_open_name(&self) -> bool {

@@ -206,7 +206,7 @@ impl Command {
         };
         let is_harmless =
             is_placeholder(&text[password.clone()]) || is_location(&text[password.clone()]);
-        (!is_harmless).then(|| Finding::new(password, DetectorId::SECRET, Basis::Name))
+        (!is_harmless).then(|| Finding::new(password, DetectorId::SECRET, Basis::SecretName))
     }
 }
 
@@ -294,6 +294,6 @@ fn here_string(reader: &mut Reader<'_>, line: Line<'_>, command: Range<usize>) {
     let value = Literal::at(line, at)
         .map_or_else(|| at..extent::word(line, at, None), |literal| literal.contents);
     if !is_placeholder(line.get(value.clone())) {
-        reader.out.push(Finding::new(value, DetectorId::SECRET, Basis::Name));
+        reader.out.push(Finding::new(value, DetectorId::SECRET, Basis::SecretName));
     }
 }

@@ -75,7 +75,7 @@ impl Form for Dump {
         true
     }
 
-    fn holds(&self) -> Option<Offset> {
+    fn held_from(&self) -> Option<Offset> {
         Some(self.first)
     }
 

@@ -193,8 +193,8 @@ impl Form for Indent {
         self.lines < RECORD_LINES || self.parent.is_some() || !is_outermost
     }
 
-    fn holds(&self) -> Option<Offset> {
-        self.stack.holds()
+    fn held_from(&self) -> Option<Offset> {
+        self.stack.held_from()
     }
 }
 

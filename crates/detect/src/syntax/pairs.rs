@@ -182,7 +182,7 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
             let text = line.get(scalar.range.clone());
             let is_number = scalar.literal.is_none() && text.len() < 4;
             if is_new
-                && (Record::awaits(name, Some(text)) && !is_number
+                && (Record::depends_on_siblings(name, Some(text)) && !is_number
                     || Record::default().note(reader.names, name, text))
             {
                 record(reader, line, key, link);
@@ -192,7 +192,7 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
             if is_new
                 && (name.is_sensitive()
                     || may_be_payload
-                    || Record::awaits(name, None)
+                    || Record::depends_on_siblings(name, None)
                     || Record::takes_items(name)) =>
         {
             brackets::read(reader, line, key, link);

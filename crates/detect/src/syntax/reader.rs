@@ -30,7 +30,7 @@ pub(crate) trait Form: DynClone + Send + Sync + 'static {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool;
 
     /// From where on a later line may still lead to a finding. A stream holds that text back.
-    fn holds(&self) -> Option<Offset> {
+    fn held_from(&self) -> Option<Offset> {
         None
     }
 
@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn pause(&mut self, all: bool) {
         for index in 0..self.open.len() {
-            if all || self.open[index].holds().is_none() {
+            if all || self.open[index].held_from().is_none() {
                 let mut open = std::mem::take(&mut self.open);
                 open[index].pause(self);
                 self.open = open;
@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
     /// Leaves the open forms in `context`, and returns from where on they hold the text back.
     #[inline]
     pub(crate) fn suspend(&mut self, context: &mut Suspended) -> Option<usize> {
-        let held = self.open.iter().filter_map(|form| form.holds()).min();
+        let held = self.open.iter().filter_map(|form| form.held_from()).min();
         std::mem::swap(&mut context.forms, &mut self.open);
         std::mem::swap(&mut context.left_open, &mut self.left_open);
         context.length = self.base + self.text.len() as u64;
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
     /// Says whether the form is still open at the end of the text.
     fn drive(&mut self, form: &mut dyn Form, mut start: usize, mut covered: Option<usize>) -> bool {
         let (budget, mut is_open) = (self.budget, true);
-        budget.apart(|| {
+        budget.uncharged(|| {
             while is_open && start < self.text.len() {
                 let line = self.line(start);
                 budget.allow(line);

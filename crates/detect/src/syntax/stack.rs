@@ -38,7 +38,7 @@ struct Level {
     columns: Vec<Name>,
     /// The largest of its items, while all are numbers.
     largest: Option<u64>,
-    /// From what size it is a copy.
+    /// From what size it is a payload.
     payload_from: Option<usize>,
 }
 
@@ -112,7 +112,7 @@ impl Level {
         self.payload_from.is_some() || self.largest.is_some()
     }
 
-    /// Reports it as a whole if it is a copy, a key's bytes or a date. It ends at `end`.
+    /// Reports it as a whole if it is a payload, a key's bytes or a date. It ends at `end`.
     fn report(&self, reader: &mut Reader<'_>, end: usize) {
         let range = reader.find(self.start).unwrap_or(0)..end;
         if let Some(least) = self.payload_from {
@@ -176,7 +176,7 @@ impl Stack {
         let (place, text) = (self.place(key), &reader.text[scalar.range.clone()]);
         let top = self.top();
         let own = top.inherited(place);
-        let awaits = Record::awaits(own, Some(text));
+        let awaits = Record::depends_on_siblings(own, Some(text));
         let told = top.record.name(own).filter(|_| awaits);
         scalar.judge(reader, told.unwrap_or(own), key.map(|key| key.range.clone()));
         top.items += 1;
@@ -265,7 +265,7 @@ impl Stack {
         let group = Group { binding: group.binding.max(top.group.binding), ..group };
         let large = reader.large.filter(|_| group.binding == Binding::Delimited);
         let level = Level {
-            awaits: Record::awaits(name, None) && top.record.name(name).is_none(),
+            awaits: Record::depends_on_siblings(name, None) && top.record.name(name).is_none(),
             since: lines,
             columns: if top.name.holds_rows() {
                 top.columns.clone()
@@ -318,7 +318,7 @@ impl Stack {
     }
 
     /// From where on a later line may still lead to a finding.
-    pub(super) fn holds(&self) -> Option<Offset> {
+    pub(super) fn held_from(&self) -> Option<Offset> {
         let starts = self.levels.iter().flat_map(|level| {
             let own = (level.awaits || level.is_whole()).then_some(level.start);
             own.into_iter().chain(level.waiting.iter().map(|value| value.range.start).min())

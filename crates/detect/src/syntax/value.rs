@@ -65,7 +65,7 @@ impl Scalar {
         self.literal.as_ref().map_or(self.range.end, |literal| literal.end)
     }
 
-    /// Reports it if `name` makes it sensitive, or a copy. `key` is where that name stands.
+    /// Reports it if `name` makes it sensitive, or a payload. `key` is where that name stands.
     pub(super) fn judge(&self, reader: &mut Reader<'_>, name: Name, key: Option<Range<usize>>) {
         let (first, range) = (reader.out.len(), self.range.clone());
         let name = name.bound(name.binding.max(self.binding));

@@ -199,7 +199,7 @@ impl Form for Wrapped {
         true
     }
 
-    fn holds(&self) -> Option<Offset> {
+    fn held_from(&self) -> Option<Offset> {
         self.expects_more.then_some(self.first)
     }
 

@@ -60,7 +60,7 @@ impl Budget {
 
     /// Does work that is linear by itself, or has allowances of its own, apart from the current line's.
     #[inline]
-    pub(crate) fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn uncharged<T>(&self, work: impl FnOnce() -> T) -> T {
         let left = self.grant(UNLIMITED);
         let result = work();
         self.grant(left);

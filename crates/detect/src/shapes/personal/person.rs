@@ -20,7 +20,7 @@ fn is_letter(byte: u8) -> bool {
 }
 
 fn person(range: Range<usize>) -> Finding {
-    Finding::new(range, DetectorId::PERSON, Basis::Hint)
+    Finding::new(range, DetectorId::PERSON, Basis::WeakName)
 }
 
 /// The word that starts at `at`, with the hyphens and apostrophes inside a name.
