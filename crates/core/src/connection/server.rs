@@ -176,6 +176,10 @@ impl Connection {
         let cleaned = cleaned.filter(|(params, _)| params.kind() == Kind::Object);
         if let Some((params, members)) = cleaned {
             self.mask_others(turn, Channel::Error, params, members, &mut edits);
+            // No client reads an earlier member of the same name, but its log file holds it.
+            let shadowed =
+                root.members().filter(|(key, it)| key.is("params") && it.index() < params.index());
+            shadowed.for_each(|member| self.mask_member(turn, Channel::Error, member, &mut edits));
         }
         match (method.as_deref(), params) {
             _ if cleaned.is_some() || error.is_some() => {
@@ -237,18 +241,25 @@ impl Connection {
         unmasked: &[&str],
         edits: &mut Edits<'v>,
     ) {
-        for (key, value) in
-            object.members().filter(|(key, _)| !unmasked.iter().any(|name| key.is(name)))
-        {
-            let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
-            if cleaner.is_on() {
-                let cleaned = if key.is("_meta") {
-                    cleaner.meta(value)
-                } else {
-                    cleaner.member(key, value, &Place::root("frame"))
-                };
-                edits.replace(value, cleaned);
-            }
+        let others = object.members().filter(|(key, _)| !unmasked.iter().any(|name| key.is(name)));
+        others.for_each(|member| self.mask_member(turn, channel, member, edits));
+    }
+
+    fn mask_member<'v>(
+        &mut self,
+        turn: &mut Turn<'_>,
+        channel: Channel,
+        (key, value): (Value<'v>, Value<'v>),
+        edits: &mut Edits<'v>,
+    ) {
+        let mut cleaner = Cleaner::new(turn.engine, &mut self.learned, turn.workspace, channel);
+        if cleaner.is_on() {
+            let cleaned = if key.is("_meta") {
+                cleaner.meta(value)
+            } else {
+                cleaner.member(key, value, &Place::root("frame"))
+            };
+            edits.replace(value, cleaned);
         }
     }
 }

@@ -68,6 +68,13 @@ fn what_stands_beside_a_message_or_an_error_loses_credentials() {
 }
 
 #[test]
+fn params_that_later_ones_shadow_lose_credentials() {
+    let frame = notification("notifications/cancelled", json!({"requestId": 1})).to_string();
+    let shadowed = format!(r#""params":{{"reason":"password={PASSWORD}"}},"params""#);
+    assert_gone(PASSWORD, Link::new("").text(frame.replace(r#""params""#, &shadowed)));
+}
+
+#[test]
 fn no_depth_of_escaping_hides_a_password() {
     let mut text = json!({"password": PASSWORD}).to_string();
     for _ in 0..9 {
