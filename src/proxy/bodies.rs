@@ -107,13 +107,15 @@ pub(super) struct Download<B> {
     /// For a stream that only listens, and so would never end: ready when the proxy is stopping.
     stop: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
     is_stopping: bool,
+    /// It waits for one turn, as a write does, since hyper discards what it has yet to write.
+    error: Option<BoxError>,
 }
 
 impl<B> Download<B> {
     pub(super) fn new(inner: ResponseBody<B>, stopping: Option<watch::Receiver<bool>>) -> Self {
         let stop = stopping
             .map(|mut it| Box::pin(async move { drop(it.wait_for(|stop| *stop).await) }) as _);
-        Self { inner, stop, is_stopping: false }
+        Self { inner, stop, is_stopping: false, error: None }
     }
 }
 
@@ -122,9 +124,17 @@ impl<B: Body<Error: Into<BoxError>> + Unpin> Body for Download<B> {
     type Error = BoxError;
 
     fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Polled {
-        let polled = Pin::new(&mut self.inner).poll_frame(cx);
-        if polled.is_ready() {
-            return polled;
+        if let Some(error) = self.error.take() {
+            return Poll::Ready(Some(Err(error)));
+        }
+        match Pin::new(&mut self.inner).poll_frame(cx) {
+            Poll::Ready(Some(Err(error))) => {
+                self.error = Some(error);
+                cx.waker().wake_by_ref();
+                return Poll::Pending;
+            }
+            Poll::Ready(frame) => return Poll::Ready(frame),
+            Poll::Pending => {}
         }
         self.is_stopping |= self.stop.take_if(|stop| stop.as_mut().poll(cx).is_ready()).is_some();
         // The layer passes on whole events only, so the stream ends between two.
@@ -132,7 +142,7 @@ impl<B: Body<Error: Into<BoxError>> + Unpin> Body for Download<B> {
     }
 
     fn is_end_stream(&self) -> bool {
-        self.inner.is_end_stream()
+        self.error.is_none() && self.inner.is_end_stream()
     }
 
     fn size_hint(&self) -> SizeHint {

@@ -14,6 +14,7 @@ use mcp_hush_tower::http::RequestBody;
 use parking_lot::Mutex;
 
 use super::bodies::Upload;
+use super::burst::Bursting;
 use super::connector::Stream;
 
 /// What is buffered for one connection in each direction, and so the most that headers may take.
@@ -24,7 +25,7 @@ pub(super) type Outgoing = Upload<RequestBody<Incoming>>;
 pub(super) struct Connection {
     pub(super) sender: http1::SendRequest<Outgoing>,
     /// Gone once it has closed. hyper gives its error to the request or the body.
-    driver: Option<http1::Connection<Stream, Outgoing>>,
+    driver: Option<http1::Connection<Bursting<Stream>, Outgoing>>,
     flag: Arc<WakeFlag>,
     waker: Waker,
 }
@@ -53,7 +54,7 @@ impl Connection {
         let (sender, driver) = http1::Builder::new()
             .max_buf_size(BUFFER_BYTES)
             .writev(false)
-            .handshake(stream)
+            .handshake(Bursting::new(stream))
             .await?;
         let flag = Arc::new(WakeFlag { is_woken: true.into(), task: Mutex::default() });
         Ok(Self { sender, driver: Some(driver), waker: flag.clone().into(), flag })

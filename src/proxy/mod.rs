@@ -4,6 +4,7 @@
 //! threads of their own.
 
 mod bodies;
+mod burst;
 mod connection;
 mod connector;
 mod forward;

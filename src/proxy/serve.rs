@@ -20,6 +20,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tower::{Layer, Service};
 
 use super::bodies::Download;
+use super::burst::Bursting;
 use super::connection::BUFFER_BYTES;
 use super::connector::Connector;
 use super::forward::Route;
@@ -192,7 +193,10 @@ impl Worker {
             .header_read_timeout(HEADER_TIME)
             .max_buf_size(BUFFER_BYTES)
             .writev(false)
-            .serve_connection(TokioIo::new(stream), hyper::service::service_fn(answer));
+            .serve_connection(
+                Bursting::new(TokioIo::new(stream)),
+                hyper::service::service_fn(answer),
+            );
         let (mut connection, mut stopping) = (pin!(connection), stopping.clone());
         // hyper has answered a malformed request itself, and a client's leaving is no news.
         tokio::select! {

@@ -41,6 +41,16 @@ fn an_upstream_that_dies_inside_an_event_loses_that_event_and_breaks_the_stream(
 }
 
 #[test]
+fn an_event_arrives_though_a_fault_follows_in_the_same_packet() {
+    let link = Link::new("");
+    let (mut client, mut server) = link.stream(POST, &call(json!({})));
+    let event = log_event("whole");
+    server.send(&format!("{:x}\r\n{event}\r\nno chunk's size\r\n", event.len()));
+    assert_eq!([client.chunk(), client.chunk()], [Some(event), None]);
+    link.still_works();
+}
+
+#[test]
 fn an_upstream_that_speaks_no_http_gives_502() {
     let link = Link::new("");
     let switch = "HTTP/1.1 101 Switching Protocols\r\nupgrade: websocket\r\n\r\n";
