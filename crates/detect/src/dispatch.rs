@@ -15,14 +15,14 @@ use crate::known::values::KnownValues;
 use crate::registry::DetectorId;
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
-use crate::syntax::{SYNTAXES, dump, margin, pairs, pgpass, wrapped};
+use crate::syntax::web::WebEscapes;
+use crate::syntax::{SYNTAXES, dump, margin, pairs, pgpass, scripts, wrapped};
 use crate::text::alphabet::INNER;
 use crate::text::bytes::before;
 use crate::text::cursor::{Budget, Line};
 use crate::text::escapes;
 use crate::text::mix::Mix;
 use crate::text::vector::{WINDOW, bits};
-use crate::view::web::WebEscapes;
 
 /// The rule that a literal leads to.
 #[derive(Clone, Copy, Debug)]
@@ -200,12 +200,6 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         }
     }
 
-    /// Notes the escape of a URL or of HTML at `at`, if there is one.
-    fn web_escape(&mut self, at: usize) {
-        let are_separate = self.reader.lines == Lines::Separate;
-        self.reader.views.extend(self.web.add(self.reader.text, at, are_separate));
-    }
-
     /// Reads the end of the line before the line break at `at`, if that is a newline.
     #[inline(never)]
     fn line_break(&mut self, at: usize) {
@@ -228,16 +222,13 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.budget.uncharged(|| wrapped::read(self.reader, line));
     }
 
-    /// Decodes the last escapes, and reads the end of the last line, which no newline announces.
+    /// Reads the end of the last line, which no newline announces. Returns the escapes that it met.
     #[inline]
-    pub(crate) fn finish(mut self) {
-        // Not after each run: one long word may hold many of those, and is copied whole.
-        if let Some(view) = self.web.finish(self.reader.text) {
-            self.reader.views.push(view);
-        }
+    pub(crate) fn finish(self) -> WebEscapes {
         if self.reader.lines != Lines::Separate {
             find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
         }
+        self.web
     }
 
     #[inline(never)]
@@ -303,7 +294,7 @@ impl Anchors for Dispatch<'_, '_> {
         }
         for (start, tag) in self.rules.prefixes.at(text, at) {
             match tag {
-                Tag::Entity => self.web_escape(start),
+                Tag::Entity => self.web.add(text, start),
                 Tag::Name if at >= self.read.name => {
                     if let Some(line) = self.line_at(at) {
                         self.read.name = pairs::read(self.reader, line, at);
@@ -333,7 +324,7 @@ impl Anchors for Dispatch<'_, '_> {
     fn sign(&mut self, at: usize) {
         let at = self.base + at;
         match self.reader.text[at] {
-            b'%' => self.web_escape(at),
+            b'%' => self.web.add(self.reader.text, at),
             b'@' if at >= self.read.sign => {
                 self.read.sign = self.shape_from(at, self.read.sign, |line, base, floor, out| {
                     shapes::at_sign(line, at - base, floor, out)
@@ -358,6 +349,13 @@ impl Anchors for Dispatch<'_, '_> {
             let found =
                 self.shape(at, |line, base, out| shapes::at_second_capital(line, at - base, out));
             self.read.person = found.map_or(0, |found| found.1);
+        }
+    }
+
+    #[inline(never)]
+    fn embedded(&mut self, at: usize) {
+        if let Some(line) = self.line_at(self.base + at) {
+            scripts::read(self.reader, line, self.base + at);
         }
     }
 

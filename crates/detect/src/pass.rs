@@ -113,7 +113,9 @@ impl Pass<'_> {
     ) -> Option<usize> {
         let (Part { text, start, .. }, first) = (part, out.len());
         let large = self.search.payloads.map(|payloads| payloads.large);
-        let mut reader = Reader::new(text, &self.rules.names, large, self.budget, out);
+        let scan_view =
+            |view: &View, open: &mut _, out: &mut _| self.read_view_after(view, open, out);
+        let mut reader = Reader::new(text, &self.rules.names, large, self.budget, &scan_view, out);
         reader.lines = self.lines;
         reader.resume(&mut context.suspended, start);
         let escaped = if has_escapes { self.escaped(&reader, start) } else { Vec::new() };
@@ -192,8 +194,8 @@ impl Pass<'_> {
             }
             dispatch.run(start..text.len());
         });
-        dispatch.finish();
-        if reader.out.len() > first && (!escaped.is_empty() || !reader.views.is_empty()) {
+        let web = dispatch.finish();
+        if reader.out.len() > first && !(escaped.is_empty() && web.is_empty()) {
             // A backslash before a user's name is a path's.
             let is_sure = |found: &Finding| {
                 found.detector == DetectorId::HOME
@@ -202,6 +204,9 @@ impl Pass<'_> {
             Finding::retain(reader.out, first, |found| {
                 is_sure(found) || !escapes::is_inside(text, found.start)
             });
+        }
+        if !web.is_empty() {
+            web.read(reader);
         }
     }
 
@@ -250,8 +255,13 @@ impl Pass<'_> {
     }
 
     /// Scans a copy as a text of its own.
-    #[inline(never)]
     fn read_view(self, view: &View, out: &mut Vec<Finding>) {
+        self.read_view_after(view, &mut Suspended::default(), out);
+    }
+
+    /// Scans a copy as the next line after those that have left `open` open.
+    #[inline(never)]
+    fn read_view_after(self, view: &View, open: &mut Suspended, out: &mut Vec<Finding>) {
         let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });
         if view.text.is_empty() {
             return;
@@ -261,7 +271,9 @@ impl Pass<'_> {
             let is_joined = self.lines == Lines::Joined || view.is_joined;
             let lines = if is_joined { Lines::Joined } else { Lines::Running };
             let inner = Self { depth: self.depth + 1, lines, ..self };
-            inner.read(&mut Context::default(), part, out);
+            let mut context = Context { suspended: std::mem::take(open), ..Context::default() };
+            self.budget.uncharged(|| inner.read(&mut context, part, out));
+            *open = context.suspended;
         }
         view.restore(out, first);
     }

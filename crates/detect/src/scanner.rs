@@ -7,6 +7,7 @@ use crate::batch::{Batch, Scanned};
 use crate::custom::{CustomRule, CustomRules, RuleError};
 use crate::dispatch::{Rules, find_at_edges};
 use crate::finding::Finding;
+use crate::judge::columns::Heading;
 use crate::judge::name::Name;
 use crate::judge::names::Names;
 use crate::judge::placeholder::{is_id, is_ordinary};
@@ -130,6 +131,14 @@ impl Scanner {
     /// Has `record` take note of a member with a string or a number, or of a string in its list.
     pub fn note(&self, record: &mut Record, key: Name, value: &[u8]) {
         record.note(&self.rules.names, key, value);
+    }
+
+    /// The names of the columns of a list of rows, if its first row of strings is a heading.
+    pub fn heading(&self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Option<Vec<Name>> {
+        let mut heading = Heading::default();
+        let is_heading =
+            cells.into_iter().all(|cell| heading.push(&self.rules.names, cell.as_ref()));
+        heading.columns().filter(|_| is_heading)
     }
 
     /// The finding for all of `list`, if `name` makes its numbers a key's bytes or a date.

@@ -20,6 +20,14 @@ pub(super) fn item<'v>(
     label.and_then(|label| judge(label).neighbour()).unwrap_or(list.item())
 }
 
+/// The names that the first row of a list of rows gives to the cells of the others, if it does.
+#[inline]
+pub(super) fn heading(scanner: &Scanner, list: Value<'_>) -> Option<Vec<Name>> {
+    let is_strings = |row: &Value<'_>| row.items().all(|cell| cell.kind() == Kind::String);
+    let row = list.items().next().filter(|row| row.kind() == Kind::Array && is_strings(row))?;
+    scanner.heading(row.items().map(|cell| cell.text_up_to(Name::LONGEST)))
+}
+
 /// Names the members of one object.
 pub(super) struct Members<'v> {
     object: Value<'v>,

@@ -232,6 +232,8 @@ impl<'a> Cleaner<'a> {
         let (mut context, mut previous, mut edits) = (Context::default(), None, Vec::new());
         let (columns, of_rows) =
             if place.name.holds_rows() { (&[][..], columns) } else { (columns, &[][..]) };
+        let scanner = self.masker.engine.policy.scanner();
+        let heading = of_rows.is_empty().then(|| naming::heading(scanner, array)).flatten();
         for (index, item) in array.items().enumerate() {
             if index == self.limits.items {
                 self.leave_out(Reason::Size, place);
@@ -241,9 +243,11 @@ impl<'a> Cleaner<'a> {
                 items.truncate(index);
                 return Some(Tree::Array(items));
             }
-            let name = columns.get(index).copied().unwrap_or_else(|| {
-                naming::item(place.name, previous, item, |label| self.name(label))
-            });
+            let of_rows = heading.as_deref().filter(|_| index > 0).unwrap_or(of_rows);
+            let name =
+                columns.get(index).copied().filter(|it| it.is_sensitive()).unwrap_or_else(|| {
+                    naming::item(place.name, previous, item, |label| self.name(label))
+                });
             let cleaned = self.value_in(
                 item,
                 &place.child(Step::Item, name),

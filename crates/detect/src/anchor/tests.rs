@@ -11,6 +11,7 @@ struct Seen {
     signs: Vec<usize>,
     line_breaks: Vec<usize>,
     second_capitals: Vec<usize>,
+    embedded: Vec<usize>,
     long_words: Vec<Range<usize>>,
     numbers: Vec<Range<usize>>,
     colons: Vec<Range<usize>>,
@@ -30,6 +31,10 @@ impl Anchors for Seen {
 
     fn second_capital(&mut self, at: usize) {
         self.second_capitals.push(at);
+    }
+
+    fn embedded(&mut self, at: usize) {
+        self.embedded.push(at);
     }
 
     fn long_word(&mut self, word: Range<usize>) {
@@ -112,6 +117,12 @@ fn slowly(text: &[u8]) -> Seen {
                 [b'a'..=b'z' | 0x80.., b' ', b'A'..=b'Z', ..]
                 | [b'a'..=b'z' | 0x80.., b' ', 0xc3, 0x89, ..] => true,
                 _ => false,
+            })
+            .collect(),
+        embedded: (0..text.len())
+            .filter(|&at| matches!(text[..at], [.., 0x80..=0xff] | [.., 0x80..=0xff, b' ']))
+            .filter(|&at| {
+                text.get(at..at + 6).is_some_and(|it| it.iter().all(u8::is_ascii_graphic))
             })
             .collect(),
         long_words: places(text, r"[\w-]{16,}"),

@@ -28,6 +28,7 @@ pub(super) struct Window {
     pub(super) base: usize,
     pub(super) words: u64,
     pub(super) second_capitals: u64,
+    pub(super) embedded: u64,
     pub(super) signs: u64,
     pub(super) line_breaks: u64,
     /// The byte at which a word becomes long.
@@ -90,6 +91,7 @@ impl Window {
         Self {
             base,
             second_capitals: classes.second_capital & fresh,
+            embedded: classes.embedded & fresh,
             signs: classes.sign & fresh,
             line_breaks: classes.line_break & fresh,
             long_words: run_ends(word, LONG_WORD) & !(word << LONG_WORD) & fresh,
@@ -107,7 +109,15 @@ impl Window {
         let Self {
             words, second_capitals, signs, line_breaks, long_words, numbers, colons, ..
         } = *self;
-        words | second_capitals | signs | line_breaks | long_words | numbers | colons != 0
+        words
+            | second_capitals
+            | self.embedded
+            | signs
+            | line_breaks
+            | long_words
+            | numbers
+            | colons
+            != 0
     }
 }
 

@@ -2,16 +2,60 @@
 
 use super::name::Name;
 use super::names::Names;
+use super::placeholder::{is_ordinary, is_placeholder};
 use crate::lexicon::keys::SQL_OPERATORS;
 use crate::lexicon::meaning::{Field, Kind, Role};
+use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::{is_word, run_end};
 
 /// PostgreSQL allows a table 1,600 columns. A statement with more parameters repeats its rows.
 const MOST_PARAMETERS: usize = 2048;
 
+/// No column's name is longer.
+pub(crate) const NAME_BYTES: usize = 48;
+
+/// What a column's name is written in.
+pub(crate) const IN_NAME: Alphabet = &URL64.and(" .()#/").and_foreign();
+
 /// The name of each column of a heading. Beside a phone or an email, `name` is a person's.
 pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]>) -> Vec<Name> {
     with_people(cells.map(|cell| names.judge(cell)).collect())
+}
+
+/// The first row of a list of rows, which may name its columns.
+#[derive(Clone, Default)]
+pub(crate) struct Heading {
+    columns: Vec<Name>,
+    /// Whether its second cell is rather the value of the first, as in a list of headers.
+    is_pair: bool,
+}
+
+impl Heading {
+    /// Adds the next cell, and says whether the row may still be a heading.
+    pub(crate) fn push(&mut self, names: &Names, cell: &[u8]) -> bool {
+        if !is_name(cell) {
+            return false;
+        }
+        let column = names.judge(cell);
+        self.is_pair = matches!(self.columns[..], [first] if first.is_sensitive())
+            && column.is_idle()
+            && (!is_ordinary(cell) || is_placeholder(cell));
+        push(&mut self.columns, column);
+        true
+    }
+
+    /// Its columns, if any of them matters.
+    pub(crate) fn columns(self) -> Option<Vec<Name>> {
+        (!self.is_pair && self.columns.iter().any(|it| it.is_sensitive())).then_some(self.columns)
+    }
+}
+
+/// Whether `cell` is written as a column's name may be.
+pub(crate) fn is_name(cell: &[u8]) -> bool {
+    cell.len() <= NAME_BYTES
+        && IN_NAME.spells(cell)
+        && cell.split(|&byte| byte == b' ').count() <= 4
+        && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
 }
 
 /// Adds the next column of a list of them.
@@ -153,6 +197,11 @@ impl Statement {
     /// Whether it has been read up to the middle of an `INSERT`.
     pub(crate) fn is_inserting(&self) -> bool {
         self.part != Part::Other
+    }
+
+    /// How many parameters it has so far.
+    pub(crate) fn parameter_count(&self) -> usize {
+        self.parameters.len()
     }
 
     /// The name of each parameter so far, or none if no parameter matters.

@@ -124,6 +124,11 @@ impl Name {
         self.role == Role::Rows
     }
 
+    /// The same name, for a list that [holds rows](Self::holds_rows).
+    pub(crate) fn of_rows(self) -> Self {
+        Self { role: Role::Rows, ..self }
+    }
+
     /// Whether it names an id, a time or a size.
     pub fn is_id(self) -> bool {
         self.kind == Kind::Id

@@ -10,8 +10,8 @@ use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind, Role};
 use crate::lexicon::prose::NOT_SEED_WORDS;
 use crate::registry::DetectorId;
-use crate::text::alphabet::INNER;
-use crate::text::bytes::run_end;
+use crate::text::alphabet::{INNER, URL64};
+use crate::text::bytes::{run_end, run_start};
 use crate::text::markers;
 use crate::text::texture::Texture;
 
@@ -35,8 +35,8 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
     match headers::after_scheme(name.kind, whole) {
         // In "revoked token id=7" the word is no scheme.
         Some(start)
-            if matches!(name.kind, Kind::Token | Kind::VagueSecret) && is_pair(&whole[start..]) => {
-        }
+            if matches!(name.kind, Kind::Token | Kind::VagueSecret)
+                && is_parameter(&whole[start..]) => {}
         Some(start) if headers::is_credentials(&whole[start..]) => {
             let credentials = value.start + start..value.end;
             out.push(Finding::new(credentials, DetectorId::AUTHORIZATION, Basis::SecretName));
@@ -169,7 +169,8 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
         || (texture.spaces > 0 && seed_phrase(value) == Some(length))
 }
 
-fn is_pair(value: &[u8]) -> bool {
+/// `id=7`. Unlike a token with padding, its name has no digits or capitals.
+fn is_parameter(value: &[u8]) -> bool {
     let name = run_end(value, 0, |byte| byte.is_ascii_lowercase() || byte == b'_');
     matches!(value[name..], [b'=', next, ..] if next != b'=') && name > 0 && !value.contains(&b' ')
 }
@@ -183,12 +184,21 @@ fn is_login(value: &[u8]) -> bool {
 fn is_harmless(kind: Kind, value: &[u8]) -> bool {
     placeholder::is_placeholder(value)
         || placeholder::is_partly_masked(value)
-        || placeholder::is_location(value)
+        || placeholder::is_location(value) && !(kind == Kind::Secret && is_secret_url(value))
         || is_masked_already(value)
         || kind != Kind::Password
             && (placeholder::is_version_or_date(value)
                 || placeholder::is_constant(value)
                 || placeholder::is_resource(value))
+}
+
+/// Whether a URL ends in a random word, as a webhook's does, and so is the secret itself.
+fn is_secret_url(value: &[u8]) -> bool {
+    let last = &value[run_start(value, value.len(), |byte| byte != b'/')..];
+    value.starts_with(b"http")
+        && URL64.spells(last)
+        && last.len() >= 16
+        && Texture::of(last).is_all_random()
 }
 
 /// Whether a value holds a mask, and no random word beside it.

@@ -119,3 +119,6 @@ pub(crate) const TOKEN_PATHS: &[&str] = &[
 
 /// The words that may stand between a column and what it is compared with.
 pub(crate) const SQL_OPERATORS: &Words = &Words::new("like ilike in not lower upper");
+
+/// The properties of a vCard that tell who someone is, and where to find them.
+pub(crate) const VCARD_PROPERTIES: &Words = &Words::new("n fn nickname bday adr label tel geo");

@@ -83,11 +83,11 @@ pub(crate) const PHRASES: &[(Kind, &str)] = &[
     (
         Kind::Personal(Field::Person),
         "+first name, +last name, +middle name, +given name, +family name, +maiden name, \
-         +surname, +forename, +full name, +legal name, +real name, +patient name, \
+         +surname, !sn, +forename, +full name, +legal name, +real name, +patient name, \
          +customer name, +contact name, +employee name, +holder name, +card holder, card holder name, +name on card",
     ),
-    // FHIR's and LDAP's names for the parts of a name.
-    (Kind::Personal(Field::MaybePerson), "!family, !given, !sn"),
+    // FHIR's names for the parts of a name.
+    (Kind::Personal(Field::MaybePerson), "!family, !given"),
     (
         Kind::Personal(Field::Birth),
         "+date of birth, +birth date, +birth day, +dob, !bday, !born, +birth year, +year of birth",

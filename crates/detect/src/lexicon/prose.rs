@@ -77,3 +77,8 @@ pub(crate) const UNITS: &Words = &Words::new(
 
 /// What Node.js prints in brackets in place of a value: `[Function: name]`.
 pub(crate) const NODE_LABELS: &Words = &Words::new("Function AsyncFunction Getter Setter Circular");
+
+/// Functions whose first argument is the password that they hash or encrypt.
+pub(crate) const HASHERS: &Words = &Words::new(
+    "crypt md5 sha1 sha2 sha256 sha512 bcrypt hashpw encrypt aes_encrypt pgp_sym_encrypt",
+);

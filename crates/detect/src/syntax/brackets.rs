@@ -34,6 +34,14 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Lin
     }
 }
 
+/// Reads the list that opens at `at`, and those beside it.
+pub(super) fn read_list(reader: &mut Reader<'_>, line: Line<'_>, at: usize) {
+    let mut brackets = Brackets::new(reader, line, Name::PLAIN);
+    if !reader.is_claimed(at) && brackets.read_from(reader, line, at) {
+        reader.continue_on_next_lines(brackets, line);
+    }
+}
+
 /// Reads the member `key` of a record under `outer`, as far as its line goes.
 pub(super) fn read_line(
     reader: &mut Reader<'_>,
@@ -148,6 +156,7 @@ impl Brackets {
                 };
                 let harmless =
                     key.filter(is_sentence).map(|key| Key { name: Name::PLAIN, ..key.clone() });
+                reader.claim(group.opener);
                 self.stack.enter(reader, harmless.as_ref().or(key), group);
                 group.opener + 1
             }

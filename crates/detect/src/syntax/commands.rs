@@ -76,6 +76,8 @@ const COMMANDS: &[(&str, Style)] = &[
     ("mosquitto_pub", Style::Apart("-P")),
     ("mosquitto_sub", Style::Apart("-P")),
     ("ldapsearch", Style::Apart("-w")),
+    ("snmpwalk", Style::Apart("-c")),
+    ("snmpget", Style::Apart("-c")),
     ("gh secret set", Style::Apart("--body")),
     ("htpasswd", Style::Place(3)),
     ("vault login", Style::Place(1)),

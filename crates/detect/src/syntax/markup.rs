@@ -23,6 +23,11 @@ pub(super) enum Content {
 /// `<key>name</key>`.
 pub(super) fn content(line: Line<'_>, name: &Range<usize>) -> Option<Content> {
     match (line.before(name.start), line.after(name.end)) {
+        // SAML's attributes, whose names may be URIs.
+        (_, [b'"', b'>' | b' ', ..]) if let Some(next) = after_attribute_tag(line, name) => {
+            let is_below = next == line.end();
+            if is_below { Some(Content::Below) } else { value_element(line, next).map(Content::At) }
+        }
         // A label's text is for people.
         ([lead @ .., b'=', _], [quote, b'>', ..])
             if is_quote(*quote) && !lead.ends_with(b" for") =>
@@ -46,7 +51,29 @@ pub(super) fn content(line: Line<'_>, name: &Range<usize>) -> Option<Content> {
 /// If the element of a property's value starts at `at`, where its content does.
 pub(super) fn value_element(line: Line<'_>, at: usize) -> Option<usize> {
     let tags = [&b"<value><string>"[..], b"<value>", b"<string>"];
-    tags.into_iter().find(|tag| line.after(at).starts_with(tag)).map(|tag| at + tag.len())
+    let plain = tags.into_iter().find(|tag| line.after(at).starts_with(tag));
+    plain.map(|tag| at + tag.len()).or_else(|| {
+        let name = line.run(at + 1, |byte| is_word(byte) || byte == b':');
+        let is_value = line.byte(at) == b'<' && line.before(name).ends_with(b"AttributeValue");
+        is_value.then(|| end_of_tag(line, name))?
+    })
+}
+
+/// What follows the tag `<Attribute … Name="…">`, if `line[name]` ends a value in one.
+fn after_attribute_tag(line: Line<'_>, name: &Range<usize>) -> Option<usize> {
+    let value = line
+        .from(name.start.saturating_sub(ATTRIBUTE_BYTES))
+        .run_back(name.start, |byte| byte != b'"');
+    line.before(value).ends_with(b"Name=\"").then_some(())?;
+    let tag = line.from(value.saturating_sub(ATTRIBUTE_BYTES)).run_back(value, |byte| byte != b'<');
+    line.before(line.run(tag, |byte| byte != b' ')).ends_with(b"Attribute").then_some(())?;
+    Some(line.blanks(end_of_tag(line, name.end)?))
+}
+
+/// Where the tag ends whose attributes go on from `at`.
+fn end_of_tag(line: Line<'_>, at: usize) -> Option<usize> {
+    let end = line.up_to(at + ATTRIBUTE_BYTES).run(at, |byte| byte != b'>');
+    (line.byte(end) == b'>' && (end == at || is_quote(line[end - 1]))).then_some(end + 1)
 }
 
 /// If `line[name]` is that of a start tag, where the element's content starts.
@@ -54,8 +81,7 @@ fn start_tag(line: Line<'_>, name: &Range<usize>) -> Option<usize> {
     let has_namespace = line.before(name.start).ends_with(b":");
     let start = if has_namespace { line.run_back(name.start - 1, is_word) } else { name.start };
     line.before(start).ends_with(b"<").then_some(())?;
-    let end = line.up_to(name.end + ATTRIBUTE_BYTES).run(name.end, |byte| byte != b'>');
-    (line.byte(end) == b'>' && (end == name.end || is_quote(line[end - 1]))).then_some(end + 1)
+    end_of_tag(line, name.end)
 }
 
 /// Judges the content that starts at `at`. Says whether it is on the next line instead.

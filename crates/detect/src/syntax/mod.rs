@@ -4,11 +4,14 @@
 //! name is listed in `pairs.rs`.
 
 mod aligned;
+mod binary;
 mod brackets;
 pub(crate) mod commands;
+mod contacts;
 pub(crate) mod dump;
 mod extent;
 pub(crate) mod folded;
+mod hl7;
 mod html;
 mod indent;
 mod key;
@@ -24,6 +27,8 @@ pub(crate) mod private_key;
 mod prose;
 pub(crate) mod reader;
 mod rejected;
+mod rows;
+pub(crate) mod scripts;
 mod section;
 mod sql;
 mod stack;
@@ -31,14 +36,18 @@ mod table;
 mod traceback;
 mod value;
 mod verbs;
+pub(crate) mod web;
 pub(crate) mod wrapped;
 mod xml_rpc;
 
 pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     commands::SYNTAX,
     commands::HERE_STRINGS,
+    contacts::CARDS,
+    contacts::GUESTS,
     dump::BUFFERS,
     dump::OFFSETS,
+    hl7::SYNTAX,
     html::SYNTAX,
     path::SYNTAX,
     pgpass::SYNTAX,
@@ -47,6 +56,7 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     rejected::FIELDS,
     rejected::VALUES,
     sql::DETAILS,
+    sql::EARLY_PARAMETERS,
     sql::STATEMENTS,
     verbs::BASIC,
     verbs::CHALLENGES,

@@ -8,7 +8,7 @@ use super::markup::{self, Content};
 use super::next_line::{self, Expected};
 use super::reader::Reader;
 use super::value::{self, Scalar, Value};
-use super::{aligned, brackets, indent, margin, prose, section, table, traceback};
+use super::{aligned, binary, brackets, indent, margin, prose, rows, section, table, traceback};
 use crate::judge::name::{Binding, Name};
 use crate::judge::record::Record;
 use crate::lexicon::languages::may_end_in_name;
@@ -16,7 +16,7 @@ use crate::lexicon::meaning::{Kind, Role};
 use crate::registry::DetectorId;
 use crate::text::cursor::Line;
 use crate::text::markers::MASK_OPENING;
-use crate::text::quote::{Literal, is_quote};
+use crate::text::quote::{Literal, is_quote, json_value_around};
 use crate::text::texture::Texture;
 
 /// The most words by which a name goes on past a space, each way.
@@ -62,6 +62,9 @@ pub(crate) fn read_before(
 }
 
 fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> usize {
+    // What starts in a string of JSON ends with it. A name at its end may be that of another value.
+    let string = json_value_around(line, word.start).filter(|string| word.end < string.end);
+    let line = string.map_or(line, |string| line.from(string.start).up_to(string.end));
     let (line, first) = (line.up_to(margin::words_end(line).max(word.end)), reader.out.len());
     let quoted = key::quoted_around(line, &word);
     if let Some(key) = quoted.as_ref().filter(|key| word.end < key.end) {
@@ -252,6 +255,8 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     // The forms that start at a name with no value beside it. Each looks at the line for itself.
     table::read(reader, line, word);
     aligned::read(reader, line);
+    rows::read(reader, line, word);
+    binary::read(reader, line, word);
     section::read(reader, line, word);
     traceback::read(reader, line, word);
     let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));
@@ -266,6 +271,8 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
         }
         (Some(Content::Below), _) => Some(Expected::Property),
         (_, []) if line.before(word.start).ends_with(b" name=\"") => Some(Expected::Part),
+        (_, []) if line.before(word.start).ends_with(b") \"") => Some(Expected::Numbered),
+        (_, [.., b')']) if next_line::is_awaited(line) => Some(Expected::Typed(next_line::STEPS)),
         (_, [] | b" \\") if !is_quoted && !line.before(word.start).ends_with(b"/") => {
             Some(Expected::Indented)
         }

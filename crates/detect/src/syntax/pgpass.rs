@@ -27,10 +27,12 @@ pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) {
         }
         next = field.end + 1;
     }
-    let [_, port, _, user] = fields.map(|field| line.get(field));
-    let is_user =
-        user == b"*" || user[0].is_ascii_alphabetic() && !user.iter().all(u8::is_ascii_hexdigit);
-    if is_user && (port == b"*" || port.iter().all(u8::is_ascii_digit)) {
+    let fields @ [_, port, _, user] = fields.map(|field| line.get(field));
+    let is_address = fields.iter().all(|field| field.iter().all(u8::is_ascii_hexdigit));
+    if (user == b"*" || user[0].is_ascii_alphabetic())
+        && !is_address
+        && (port == b"*" || port.iter().all(u8::is_ascii_digit))
+    {
         let end = if start == line.start { line.end() } else { extent::word(line, next, None) };
         reader.judge(Name::of(Kind::Password), next..end);
     }

@@ -93,6 +93,9 @@ pub(crate) enum Lines {
     Separate,
 }
 
+/// Appends all that is found in a copy, which follows the lines that have left these forms open.
+pub(crate) type ScanView<'a> = &'a dyn Fn(&View, &mut Suspended, &mut Vec<Finding>);
+
 /// One reading of one text.
 pub(crate) struct Reader<'a> {
     pub(crate) text: &'a [u8],
@@ -105,7 +108,10 @@ pub(crate) struct Reader<'a> {
     pub(crate) views: Vec<View>,
     /// The start of the latest line that was tried as a table's heading, and with which divider.
     pub(super) heading: Option<(usize, &'static [u8])>,
+    /// The latest name that was tried as a cell of a list's first row.
+    pub(super) row_floor: usize,
     budget: &'a Budget,
+    scan_view: ScanView<'a>,
     /// The offset of the text's first byte.
     base: u64,
     open: Vec<Box<dyn Form>>,
@@ -123,6 +129,7 @@ impl<'a> Reader<'a> {
         names: &'a Names,
         large: Option<usize>,
         budget: &'a Budget,
+        scan_view: ScanView<'a>,
         out: &'a mut Vec<Finding>,
     ) -> Self {
         let (views, open, covered, claimed) = Default::default();
@@ -135,7 +142,9 @@ impl<'a> Reader<'a> {
             lines: Lines::Running,
             left_open: Vec::new(),
             heading: None,
+            row_floor: 0,
             budget,
+            scan_view,
             base: 0,
             open,
             covered,
@@ -146,6 +155,15 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn line(&self, start: usize) -> Line<'a> {
         Line::new(self.text, start, self.budget)
+    }
+
+    pub(super) fn part_of_line(&self, range: Range<usize>) -> Line<'a> {
+        Line::rest(&self.text[..range.end], range.start, self.budget)
+    }
+
+    /// Scans a copy now, as the next line after those that have left `open` open.
+    pub(super) fn scan_view(&mut self, view: &View, open: &mut Suspended) {
+        (self.scan_view)(view, open, self.out);
     }
 
     pub(crate) fn offset(&self, at: usize) -> Offset {
@@ -201,6 +219,10 @@ impl<'a> Reader<'a> {
 
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
     pub(crate) fn continue_on_next_lines<F: Form>(&mut self, mut form: F, line: Line<'_>) {
+        if self.text.get(line.end()) == Some(&b'"') {
+            // The line is the contents of a string.
+            return form.pause(self);
+        }
         if self.lines == Lines::Separate {
             self.left_open.push(LeftOpen { at: line.start, spans_logs: form.spans_logs() });
             self.covered.retain(|covered| covered.0 != form.identity());

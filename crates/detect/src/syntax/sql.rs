@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::parameters::{self, row};
-use super::reader::{Form, Reader, Syntax};
+use super::reader::{Form, Offset, Reader, Syntax};
 use crate::judge::columns::{self, Statement};
 use crate::judge::name::{Binding, Name};
 use crate::lexicon::meaning::{Field, Kind};
@@ -27,6 +27,13 @@ pub(super) const STATEMENTS: Syntax = Syntax {
 pub(super) const DETAILS: Syntax =
     Syntax { literals: &["Key (", "Failing row contains ("], read: detail };
 
+/// Entity Framework's `[Parameters=[@p0='…' (Size = 40), …]`, on the line before the statement.
+pub(super) const EARLY_PARAMETERS: Syntax =
+    Syntax { literals: &["[Parameters=[@"], read: early_parameters };
+
+/// How many lines a statement after its parameters may have.
+const STATEMENT_LINES: u8 = 64;
+
 /// How many lines after a statement its parameters are looked for.
 const PARAMETER_LINES: u8 = 3;
 
@@ -36,7 +43,7 @@ const STRING_LINES: u8 = 64;
 /// How far the `SET` of an `UPDATE`, or a parameter after `WHERE`, is looked for.
 const CLAUSE_BYTES: usize = 160;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Sql {
     statement: Statement,
     /// How many more lines may hold its parameters.
@@ -100,7 +107,11 @@ impl Sql {
                     self.read_string(reader, line, Literal::closed_by(line, next + 1, *quote, 1))
                 }
                 [first, ..] => {
-                    reader.claim(next);
+                    // No second statement starts inside this one.
+                    if STATEMENTS.literals.iter().any(|keyword| line.has(next, keyword.as_bytes()))
+                    {
+                        reader.claim(next);
+                    }
                     self.statement.read(reader.names, line.get(word.clone()));
                     if first.is_ascii_digit() {
                         reader.judge(column.unwrap_or(Name::PLAIN), word.clone());
@@ -171,6 +182,47 @@ impl Form for Sql {
             .iter()
             .any(|word| line.find(at, word).is_some());
         self.lines_left > 0 && !is_next && !self.statement.parameters().is_empty()
+    }
+}
+
+/// Parameters that wait for their statement.
+#[derive(Clone)]
+struct Early {
+    sql: Sql,
+    /// The place of each, and its value.
+    values: Vec<(usize, Range<Offset>)>,
+}
+
+fn early_parameters(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
+    if reader.is_open_after::<Early>(line) {
+        return;
+    }
+    let values = parameters::numbered(line, lead.end - 1).into_iter();
+    let values: Vec<_> =
+        values.map(|(place, it)| (place, reader.offset(it.start)..reader.offset(it.end))).collect();
+    if !values.is_empty() {
+        let sql = Sql { lines_left: STATEMENT_LINES, ..Sql::default() };
+        reader.continue_on_next_lines(Early { sql, values }, line);
+    }
+}
+
+impl Form for Early {
+    fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
+        let Self { sql, values } = self;
+        sql.read_statement(reader, line, line.start);
+        let names = sql.statement.parameters();
+        for (place, value) in values.extract_if(.., |it| it.0 < sql.statement.parameter_count()) {
+            let range = reader.find(value.start).zip(reader.find(value.end));
+            if let Some((&name, (start, end))) = names.get(place).zip(range) {
+                reader.judge(name, start..end);
+            }
+        }
+        sql.lines_left -= 1;
+        sql.lines_left > 0 && !values.is_empty()
+    }
+
+    fn held_from(&self) -> Option<Offset> {
+        self.values.first().map(|value| value.1.start)
     }
 }
 

@@ -6,6 +6,7 @@ use super::key::Key;
 use super::reader::{Offset, Reader};
 use super::value::{Callee, Group, Scalar};
 use crate::finding::Finding;
+use crate::judge::columns::Heading;
 use crate::judge::name::{Binding, Name};
 use crate::judge::record::Record;
 use crate::judge::secret;
@@ -33,9 +34,12 @@ struct Level {
     since: usize,
     /// What it is in the level around it.
     place: Place,
+    is_list: bool,
     items: usize,
     /// The names of its items, where a statement or a list of columns gives them.
     columns: Vec<Name>,
+    /// Its items so far, while it may be the heading of a list of rows.
+    heading: Option<Heading>,
     /// The largest of its items, while all are numbers.
     largest: Option<u64>,
     /// From what size it is a payload.
@@ -80,6 +84,8 @@ impl Level {
             place,
             items: 0,
             columns: Vec::new(),
+            is_list: false,
+            heading: None,
             largest: name.numbers_from().map(|_| 0),
             payload_from: None,
         }
@@ -131,7 +137,9 @@ fn name_inside(outer: Name, columns: &[Name], place: Place) -> Name {
     match place {
         Place::Member(key) => outer.member(key),
         Place::Item(_) if outer.holds_rows() => outer.item(),
-        Place::Item(index) => columns.get(index).copied().unwrap_or(outer.item()),
+        Place::Item(index) => {
+            columns.get(index).copied().filter(|it| it.is_sensitive()).unwrap_or(outer.item())
+        }
     }
 }
 
@@ -180,6 +188,8 @@ impl Stack {
         let told = top.record.name(own).filter(|_| awaits);
         scalar.judge(reader, told.unwrap_or(own), key.map(|key| key.range.clone()));
         top.items += 1;
+        top.heading
+            .take_if(|heading| scalar.literal.is_none() || !heading.push(reader.names, text));
         let is_bare_item = key.is_none() && scalar.literal.is_none();
         top.largest = top
             .largest
@@ -263,10 +273,18 @@ impl Stack {
         let (place, name, lines) = (self.place(key), self.name(key), self.lines);
         let top = self.top();
         let group = Group { binding: group.binding.max(top.group.binding), ..group };
+        let is_list = |group: Group| reader.text.get(group.opener) == Some(&b'[');
+        let is_first_row = key.is_none()
+            && top.items == 0
+            && top.columns.is_empty()
+            && top.is_list
+            && is_list(group);
         let large = reader.large.filter(|_| group.binding == Binding::Delimited);
         let level = Level {
             awaits: Record::depends_on_siblings(name, None) && top.record.name(name).is_none(),
             since: lines,
+            is_list: is_list(group),
+            heading: is_first_row.then(Heading::default),
             columns: if top.name.holds_rows() {
                 top.columns.clone()
             } else {
@@ -275,7 +293,7 @@ impl Stack {
             payload_from: large.and_then(|large| name.payload_from(true, large)),
             ..Level::new(name.bound(Binding::Delimited), place, group, reader.offset(group.opener))
         };
-        (top.items, top.largest) = (top.items + 1, None);
+        (top.items, top.largest, top.heading) = (top.items + 1, None, None);
         self.levels.push(level);
     }
 
@@ -287,6 +305,9 @@ impl Stack {
             && let Some(level) = self.levels.pop()
         {
             level.report(reader, end);
+            if let Some(columns) = level.heading.and_then(Heading::columns) {
+                (self.top().name, self.top().columns) = (self.top().name.of_rows(), columns);
+            }
             self.wait(level.place, level.awaits, level.start..reader.offset(end), None);
         }
     }

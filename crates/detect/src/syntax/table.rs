@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::margin::Prefix;
 use super::reader::{Form, Reader};
-use crate::judge::columns;
+use crate::judge::columns::{self, IN_NAME, NAME_BYTES, is_name};
 use crate::judge::name::Name;
-use crate::text::alphabet::{Alphabet, URL64};
+use crate::text::alphabet::Alphabet;
 use crate::text::bytes::{is_blank, is_word, trimmed};
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
@@ -15,14 +15,10 @@ use crate::text::texture::Texture;
 /// Longer than any heading that fits a screen, or that a database exports.
 const HEADING_BYTES: usize = 4096;
 
-/// No column's name is longer.
-const NAME_BYTES: usize = 48;
-
 /// What may divide the cells of a row. Two spaces stand for any wider gap.
 const DIVIDERS: [&str; 10] = ["|", "│", "┃", "║", "┆", "┊", "\t", ",", ";", "  "];
 
-/// What a column's name is written in, and a whole heading.
-const IN_NAME: Alphabet = &URL64.and(" .()#/").and_foreign();
+/// What a heading is written in.
 const IN_HEADING: Alphabet = &IN_NAME.and("|\t,;\"'`");
 /// The length of a bar that is drawn with a box-drawing character.
 const BAR_BYTES: usize = 3;
@@ -113,13 +109,6 @@ fn divider_beside(line: Line<'_>, word: &Range<usize>) -> Option<&'static [u8]> 
         near.before(cell).ends_with(divider)
             || *divider == b"  " && near.up_to(word.start).find(cell, divider).is_some()
     })
-}
-
-fn is_name(cell: &[u8]) -> bool {
-    IN_NAME.spells(cell)
-        && cell.len() <= NAME_BYTES
-        && cell.split(|&byte| byte == b' ').count() <= 4
-        && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
 }
 
 /// Where the next divider is. One table may draw its frame, heading and rows with different bars.

@@ -13,7 +13,7 @@ use crate::judge::names::Names;
 use crate::judge::placeholder::{is_ordinary, is_placeholder};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::meaning::{Field, Kind, Role};
-use crate::lexicon::prose::NODE_LABELS;
+use crate::lexicon::prose::{HASHERS, NODE_LABELS};
 use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::is_word;
 use crate::text::cursor::Line;
@@ -54,7 +54,7 @@ pub(super) struct Group {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Callee {
     None,
-    /// `Some(`, `SecretStr(`, `map[`: it holds the value.
+    /// `Some(`, `SecretStr(`, `map[`, `crypt(`: it holds the value.
     Type,
     /// `getenv(`, `environ[`: its first string names what to fetch.
     Function,
@@ -210,12 +210,13 @@ fn group(
     let callee = match word {
         [] => Callee::None,
         [b'A'..=b'Z', ..] | b"map" | b"dict" => Callee::Type,
-        _ if prefix.is_some() || line[opener] == b'{' => Callee::Type,
+        _ if prefix.is_some() || line[opener] == b'{' || HASHERS.has(word) => Callee::Type,
         _ => Callee::Function,
     };
     let is_value = || {
         let texture = Texture::of(word);
-        texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word)
+        !HASHERS.has(word)
+            && (texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word))
     };
     let inside = line.after(opener + 1);
     // A map whose keys are numbers: `{0: …}`.
@@ -300,10 +301,18 @@ fn is_something_else(
         && (!word.iter().any(u8::is_ascii_lowercase)
             || line[value.start - 1] == b' '
             || names.judge(word).kind == name.kind);
+    let may_be_password = || {
+        name.kind == Kind::Password
+            && rest.is_empty()
+            && !VOCABULARY.has_all(word)
+            && !names.judge(word).is_credential()
+    };
     let is_path = is_dotted
         && (word.starts_with(b"self.")
             || word.starts_with(b"this.")
-            || texture.is_words() && (is_argument || binding > Binding::AfterEquals));
+            || texture.is_words()
+                && (is_argument || binding > Binding::AfterEquals)
+                && !may_be_password());
     let is_type = word.windows(2).any(|pair| pair == b"::")
         || word.contains(&b'<') && VOCABULARY.has_all(word);
     let is_variable =

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::alphabet::{Alphabet, WORD};
 use super::cursor::Line;
 
+/// How far the ends of a string are looked for, from a place inside it.
+const STRING_BYTES: usize = 256;
+
 #[inline]
 pub(crate) const fn is_quote(byte: u8) -> bool {
     matches!(byte, b'"' | b'\'' | b'`')
@@ -72,6 +75,20 @@ impl Literal {
 fn may_follow_string(byte: u8) -> bool {
     const GOES_ON: Alphabet = &WORD.and("!@#$%^*~({");
     !GOES_ON.has(byte)
+}
+
+/// The contents of the string around `at`, if that has no escapes and stands as a value of JSON does.
+pub(crate) fn json_value_around(line: Line<'_>, at: usize) -> Option<Range<usize>> {
+    let near = line.from(at.saturating_sub(STRING_BYTES)).up_to(at + STRING_BYTES);
+    let opener = near.start + memchr::memrchr(b'"', near.before(at))?;
+    let lead = line.before(line.run_back(opener, |byte| byte == b' '));
+    let is_indented = lead.is_empty() && opener > line.start;
+    if !is_indented && !matches!(lead, [.., b'"', b':'] | [.., b'[' | b',']) {
+        return None;
+    }
+    let closer = at + memchr::memchr2(b'"', b'\\', near.after(at))?;
+    let is_last = matches!(line.after(closer), [b'"'] | [b'"', b',' | b'}' | b']', ..]);
+    is_last.then_some(opener + 1..closer)
 }
 
 /// The outermost strings of a line, in order. `enters` picks those whose insides count as outside.

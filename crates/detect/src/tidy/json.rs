@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::finding::Finding;
+use crate::finding::{Basis, Finding};
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::{escapes, quote};
@@ -26,8 +26,7 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
     let last = out[first..].iter().map(|found| found.end).max().unwrap_or(0);
     let strings = strings.map(|literal| literal.contents).take_while(|string| string.start <= last);
     let strings: SmallVec<[_; 8]> = strings.collect();
-    let after_string =
-        |string: &Range<usize>| line.run(string.end, |byte| b"\",:{}[] ".contains(&byte));
+    let after_string = |string: &Range<usize>| line.run(string.end, is_punctuation);
     let mut index = first;
     while let Some(&found) = out.get(index) {
         let next = strings.partition_point(|string| string.end <= found.start);
@@ -41,6 +40,15 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
                     found.at(whole_escapes(line, found.start..found.end.min(string.end), string));
                 // What is left may start in a number, or in the next string.
                 out.extend(found.within(&(after_string(string)..line.end())));
+            }
+            // The punctuation before the first string has to stay.
+            None if found.basis == Basis::Unread
+                && let Some(string) = strings.first()
+                && (found.start..found.end).contains(&string.start)
+                && line.run(found.start, is_punctuation) >= string.start =>
+            {
+                out[index] = found.at(string.start..found.end);
+                continue;
             }
             // It starts in the punctuation after a string, which has to stay.
             None if !found.is_whole()
@@ -56,6 +64,10 @@ pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
         }
         index += 1;
     }
+}
+
+fn is_punctuation(byte: u8) -> bool {
+    b"\",:{}[] ".contains(&byte)
 }
 
 /// `range` widened so that it cuts no escape of `string`.

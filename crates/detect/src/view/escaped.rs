@@ -12,8 +12,9 @@ use crate::text::quote::{self, Literal};
 /// A stretch of a line that holds backslashes.
 pub(crate) struct Escaped {
     pub(crate) range: Range<usize>,
-    /// Its quotation mark, if it is all of a closed string with only valid escapes. Any other stretch
-    /// may as well be a Windows path or a regular expression, and is also read as it stands.
+    /// Its quotation mark, if it is all of a closed string with only valid escapes, and no key. Any
+    /// other stretch may as well be a Windows path or a regular expression, or end in a name, and is
+    /// also read as it stands.
     pub(crate) mark: Option<u8>,
 }
 
@@ -35,7 +36,8 @@ pub(crate) fn find(line: Line<'_>, out: &mut Vec<Escaped>) {
     for literal in quote::literals(line, holds_json).filter(Literal::is_closed) {
         if memchr::memchr(b'\\', line.get(literal.contents.clone())).is_some() {
             add(outside..literal.contents.start, None);
-            add(literal.contents.clone(), Some(literal.mark));
+            let is_key = matches!(line.byte(line.blanks(literal.end)), b':' | b'=');
+            add(literal.contents.clone(), (!is_key).then_some(literal.mark));
             outside = literal.contents.end;
         }
     }

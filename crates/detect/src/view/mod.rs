@@ -3,4 +3,3 @@
 pub(crate) mod colours;
 pub(crate) mod copy;
 pub(crate) mod escaped;
-pub(crate) mod web;

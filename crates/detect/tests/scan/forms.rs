@@ -205,3 +205,86 @@ fn a_long_credential_is_masked_to_its_end() {
     known.learn(value.as_bytes());
     assert_eq!(marked(&SCANNER, &format!("got {value}."), &[&known]), format!("got «{value}»."));
 }
+
+#[test]
+fn a_list_of_rows_with_a_heading() {
+    check(&[
+        "[['user', 'password'], ['ada', '«tulip»'], ['bob', '«maple otter»']]",
+        r#"{"range":"A1:B2","values":[["Last name","Team"],["«Fenn»","Core"]]}"#,
+        "[\n  [\n    \"id\",\n    \"api_key\"\n  ],\n  [\n    7,\n    \"«tulip»\"\n  ]\n]",
+        r#"[["authorization","«$R»"],["accept","json"]]"#,
+        r#"[["password","required"],["login","taken"]]"#,
+        r#"[["login","ada"],["token","type"],["port","http"]]"#,
+    ]);
+}
+
+#[test]
+fn escaped_records_over_several_lines() {
+    check(&[
+        "{\n  &quot;password&quot;: {\n    &quot;S&quot;: &quot;«tulip»&quot;\n  }\n}",
+        "password:«%22tulip»\n  «maple»%22\nnext",
+    ]);
+}
+
+#[test]
+fn a_quote_in_a_string_of_json_ends_with_that_string() {
+    check(&[
+        r#"{"note":"secret='«tulip»","user":"ada"}"#,
+        r#"got {"note":"apikey:«[$R[x»","n":[1]}"#,
+        "got {\"note\":\"enter password:\"}\ntulip42",
+        r#"password='«a","b»' user=ada"#,
+        r#"{"msg": "got\n {"api_key": "«tulip»"}"}"#,
+        r#"{"old\tpassword": "«tulip»"}"#,
+    ]);
+}
+
+#[test]
+fn people_in_cards_calendars_assertions_and_hl7() {
+    check(&[
+        "BEGIN:VCARD\nVERSION:4.0\nN:«Fenn;Ottoline;;;»\nitem1.ADR;TYPE=home:«;;Kiln Yard»\n «Leeds»\nEND:VCARD\nN:7",
+        "ATTENDEE;CN=«Ottoline Fenn»;RSVP=TRUE",
+        r#"<saml:Attribute Name="lastName"><saml:AttributeValue>«Fenn»</saml:AttributeValue>"#,
+        "<Attribute Name=\"http://a.test/claims/surname\" Format=\"uri\">\n<AttributeValue type=\"s\">«Fenn»</AttributeValue>",
+        "PID|1||«448213^^^WARD^MR»||«FENN^OTTOLINE»||«19610409»|F\rOBX|1|NM|7",
+        "PID|USER|COMMAND",
+        "sn: «Fenn»\nsn: 4X7-221",
+    ]);
+}
+
+#[test]
+fn sentences_in_other_scripts() {
+    check(&[
+        "数据库密码是«tulip42»，请勿泄露",
+        "パスワードは «tulip42» です",
+        "неверный пароль «Vq7mTz4K» для входа",
+        "电话«13800138000»已验证",
+        "пароль required для входа",
+        "密码是config.yaml",
+    ]);
+}
+
+#[test]
+fn names_and_values_in_binary_formats() {
+    check(&[
+        r"b'\x8c\x08password\x94\x8c\x07«tulip42»\x94u.'",
+        r"b'\xa8password\xa7«tulip42»\xa2id\x01'",
+    ]);
+}
+
+#[test]
+fn what_database_and_browser_tools_print() {
+    check(&[
+        "Executed [Parameters=[@p0='ada' (Size = 40), @p1='«tulip»'], CommandType='Text']\n  \
+         INSERT INTO [Users] ([Login], [Password])\n  VALUES (@p0, @p1);",
+        "[Parameters=[@p1='7', @p0='«tulip»']]\n  UPDATE \"Users\" SET \"Password\" = @p0\n  WHERE \"Id\" = @p1;",
+        "UPDATE users SET password = crypt('«tulip»', gen_salt('bf'))",
+        "SELECT 1 FROM users WHERE login = 'ada' AND password = md5('«tulip»')",
+        "db.test:25060:shop:ada:«tulip»",
+        "1) \"requirepass\"\n2) \"«tulip42»\"",
+        "  - waiting for locator('#password')\n    - locator resolved to <input/>\n    - fill(\"«tulip»\")",
+        "  - waiting for locator('#search')\n    - fill(\"tulip\")",
+        "webhook_secret=«https://hooks.acme.test/in/$H»",
+        "password: «ottoline.fenn»",
+        "password: opts.pwd",
+    ]);
+}

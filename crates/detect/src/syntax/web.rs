@@ -1,0 +1,83 @@
+//! Text with the escapes of URLs and of HTML, which is read again with those undone.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::reader::{Form, Reader, Suspended};
+use crate::text::bytes::{run_end, run_start};
+use crate::text::cursor::Line;
+use crate::text::escapes;
+use crate::view::escaped;
+
+/// How far from an escape a name may stand and still be read with it.
+const REACH: usize = 96;
+
+/// The stretches of a text whose escapes stand close together in one line.
+#[derive(Default)]
+pub(crate) struct WebEscapes(SmallVec<[Range<usize>; 2]>);
+
+/// What the decoded lines so far have left open, such as a bracket of JSON in a page of HTML.
+#[derive(Clone, Default)]
+struct Decoded(Suspended);
+
+fn is_in_line(byte: u8) -> bool {
+    byte != b'\n' && byte != b'\r'
+}
+
+impl WebEscapes {
+    /// Notes the escape at `at`, if there is one.
+    pub(crate) fn add(&mut self, text: &[u8], at: usize) {
+        let Some(escape) = escapes::web(text, at) else { return };
+        // Entities and percent signs arrive a little out of order.
+        let place = self.0.partition_point(|stretch| stretch.start < at);
+        self.0.insert(place, at..escape.end);
+        for next in [place + 1, place] {
+            if let Some([first, second]) = self.0.get_mut(next.wrapping_sub(1)..next + 1)
+                && are_near(text.get(first.end..second.start).unwrap_or_default())
+            {
+                first.end = first.end.max(second.end);
+                self.0.remove(next);
+            }
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Reads each stretch with the whole words around it.
+    #[inline(never)]
+    pub(crate) fn read(self, reader: &mut Reader<'_>) {
+        for stretch in self.0 {
+            let words = words_around(reader.text, stretch);
+            let line = reader.part_of_line(words.clone());
+            let mut decoded = Decoded::default();
+            if !reader.is_open_after::<Decoded>(line)
+                && decoded.read(reader, line)
+                && !reader.text.get(words.end).copied().is_some_and(is_in_line)
+            {
+                reader.continue_on_next_lines(decoded, line);
+            }
+        }
+    }
+}
+
+fn are_near(between: &[u8]) -> bool {
+    (between.len() <= 2 * REACH || !between.contains(&b' '))
+        && between.iter().copied().all(is_in_line)
+}
+
+fn words_around(text: &[u8], stretch: Range<usize>) -> Range<usize> {
+    let (from, to) = (stretch.start.saturating_sub(REACH), text.len().min(stretch.end + REACH));
+    let start = from + run_start(&text[from..], stretch.start - from, is_in_line);
+    let end = run_end(&text[..to], stretch.end, is_in_line);
+    run_start(text, start, |byte| byte > b' ')..run_end(text, end, |byte| byte > b' ')
+}
+
+impl Form for Decoded {
+    fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
+        reader.scan_view(&escaped::web(&line, line.start..line.end()), &mut self.0);
+        !self.0.forms.is_empty()
+    }
+}
