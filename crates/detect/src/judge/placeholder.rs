@@ -2,6 +2,7 @@
 
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::prose::{COMPLAINTS, INSTRUCTIONS, SECRET_ENDINGS, STATES, TAGS};
+use crate::text::alphabet::{Alphabet, NOTHING};
 use crate::text::bytes::{is_word, run_end};
 use crate::text::markers;
 use crate::text::texture::Texture;
@@ -16,12 +17,8 @@ const LONGEST_TERM: usize = 28;
 pub(crate) fn is_placeholder(value: &[u8]) -> bool {
     let value = value.trim_ascii();
     let value = &value[markers::length(value).unwrap_or(0)..];
-    // The bytes outside ASCII are those of `•`, `…` and `●`.
-    let is_filler =
-        |byte: &u8| b"*xX#.-_? ".contains(byte) || b"\xe2\x80\xa2\xa6\x97\x8f".contains(byte);
-    if value.iter().all(is_filler)
-        || value.len() <= 2 && !value.iter().any(u8::is_ascii_alphanumeric)
-    {
+    const FILLERS: Alphabet = &NOTHING.and("*xX#.-_? •…●");
+    if FILLERS.spells(value) || value.len() <= 2 && !value.iter().any(u8::is_ascii_alphanumeric) {
         return true;
     }
     match value {
@@ -59,7 +56,7 @@ fn is_variable(name: &[u8]) -> bool {
 /// `YOUR_API_KEY`, `invalid_format`, or "must not be empty".
 fn is_instruction(value: &[u8]) -> bool {
     let is_token =
-        |&[first, second]: &[u8; 2]| first.is_ascii_digit() && second.is_ascii_uppercase();
+        |&[first, second]: &[u8; 2]| first.is_ascii_digit() && second.is_ascii_alphabetic();
     let mut words = value.split(|byte| !byte.is_ascii_alphabetic() && *byte != b'\'');
     let is_first = |first: &[u8]| INSTRUCTIONS.has(first) || COMPLAINTS.has(first);
     (value.len() <= LONGEST_TERM || memchr::memchr2(b' ', b'_', value).is_some())

@@ -38,6 +38,12 @@ pub(crate) struct Forms {
 }
 
 impl Forms {
+    /// Forgets all values, and keeps room for as many.
+    pub(super) fn clear(&mut self) {
+        self.index.clear();
+        (self.words, self.has_quotable) = Default::default();
+    }
+
     /// Indexes a value, and the encodings of it that no decoding of a text would undo.
     pub(super) fn add(&mut self, value: &[u8], tag: Tag) {
         let mut add = |form: &[u8], pieces: Pieces| match form.len() {

@@ -89,6 +89,13 @@ impl<T: Copy> Index<T> {
         self.grams.is_empty()
     }
 
+    /// Forgets all strings, and keeps room for as many.
+    pub(super) fn clear(&mut self) {
+        let grams = self.grams.len();
+        *self = Self::default();
+        self.reserve(grams);
+    }
+
     /// Adds a string of [`END_PIECE`] bytes or more.
     pub(super) fn insert(&mut self, string: &[u8], pieces: Pieces, tag: T) {
         let (start, last) = (self.bytes.len(), string.len() - GRAM);

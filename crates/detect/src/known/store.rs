@@ -124,7 +124,8 @@ impl Store {
         };
         let mut values: Vec<_> = self.values.drain().collect();
         values.sort_unstable_by_key(|(_, known)| std::cmp::Reverse(known.serial));
-        (self.forms, self.unheld, self.total_weight) = Default::default();
+        self.forms.clear();
+        (self.unheld, self.total_weight) = (0, 0);
         for (value, known) in values {
             if known.holders > 0 || self.unheld < capacity {
                 self.unheld += if known.holders == 0 { weight(&value) } else { 0 };

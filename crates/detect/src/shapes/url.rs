@@ -35,7 +35,9 @@ pub(super) fn credentials(
         return Some(at + 1);
     }
     memchr::memchr(b':', &text[start..at])?;
-    let Some(slashes) = text[start..at].windows(3).rposition(|bytes| bytes == b"://") else {
+    let mut slashes =
+        memchr::memrchr_iter(b'/', &text[start..at]).filter_map(|it| it.checked_sub(2));
+    let Some(slashes) = slashes.find(|&it| text[start + it..].starts_with(b"://")) else {
         let password = without_scheme(text, start, at)
             .filter(|password| is_password(&text[password.clone()]))?;
         out.push(Finding::shape(password, DetectorId::URL_PASSWORD));
@@ -135,7 +137,9 @@ fn last_sign(text: &[u8], mut at: usize) -> usize {
 /// `thin:user/password@host`.
 fn without_scheme(text: &[u8], start: usize, at: usize) -> Option<Range<usize>> {
     let (before, after) = (&text[start..at], &text[at + 1..]);
-    if let Some(driver) = before.windows(6).position(|bytes| bytes == b":thin:") {
+    if before.contains(&b'/')
+        && let Some(driver) = before.windows(6).position(|bytes| bytes == b":thin:")
+    {
         return Some(start + driver + memchr::memchr(b'/', &before[driver..])? + 1..at);
     }
     let password = start + memchr::memrchr(b':', before)? + 1..at;

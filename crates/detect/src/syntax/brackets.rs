@@ -11,6 +11,9 @@ use crate::lexicon::meaning::Payload;
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 
+/// What a look at one member, item or bracket counts as, in bytes of a line.
+const ENTRY_COST: usize = 8;
+
 #[derive(Clone)]
 struct Brackets {
     stack: Stack,
@@ -70,6 +73,7 @@ impl Brackets {
     /// Reads the rest of a line, and says whether the record may go on after it.
     fn read_from(&mut self, reader: &mut Reader<'_>, line: Line<'_>, mut at: usize) -> bool {
         loop {
+            line.charge(ENTRY_COST);
             at = line.run(at, |byte| is_blank(byte) || byte == b',' || byte == b';');
             at = match *line.after(at) {
                 [] => break,

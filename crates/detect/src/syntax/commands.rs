@@ -22,6 +22,9 @@ pub(super) const HERE_STRINGS: Syntax = Syntax { literals: READERS, read: here_s
 /// How many of a command's arguments are followed.
 const MOST_ARGUMENTS: u8 = 64;
 
+/// What a look at one argument counts as, in bytes of a line.
+const ARGUMENT_COST: usize = 16;
+
 /// Where a command takes its password.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -195,9 +198,9 @@ impl Command {
             Style::Place(place) if place == self.places && !is_option && is_mixed(word) => argument,
             Style::Last(least)
                 if self.arguments >= least
-                    && !VOCABULARY.has_all(word)
                     && is_quote(before(text, argument.start))
-                    && matches!(text[argument.end..], [quote, b')', ..] | [quote, b' ', b']', ..] if is_quote(quote)) =>
+                    && matches!(text[argument.end..], [quote, b')', ..] | [quote, b' ', b']', ..] if is_quote(quote))
+                    && !VOCABULARY.has_all(word) =>
             {
                 argument
             }
@@ -269,19 +272,23 @@ impl Form for Command {
                         || line.bytes() == b",";
                 }
                 (None, [..b' ' | b'|' | b'&' | b';' | b')' | b']' | b'}', ..]) => return false,
+                (None, _) if self.name.ends_with('(') && line.has(start, self.name.as_bytes()) => {
+                    return false;
+                }
                 (None, _) => {
                     let end = extent::word(line, start, None);
                     (start..end, end.max(start + 1))
                 }
             };
-            // The same command again is read from its own name.
-            if line.get(argument.clone()) == self.name.as_bytes() && !self.is_next {
-                return false;
-            }
-            if let Some(found) = self.argument(&line, argument) {
+            if let Some(found) = self.argument(&line, argument.clone()) {
                 reader.out.push(found);
                 return false;
             }
+            // The same command again is read from its own name.
+            if line.get(argument) == self.name.as_bytes() {
+                return false;
+            }
+            line.charge(ARGUMENT_COST);
             at = end;
         }
         false

@@ -19,6 +19,9 @@ const MOST_WORDS: usize = 12;
 /// Longer than a template's variable or an object's repr.
 const BRACKETED_BYTES: usize = 160;
 
+/// What a look at one punctuation mark counts as, in bytes of a word.
+const SIGN_COST: usize = 6;
+
 /// The commas, stops and brackets of Chinese and Japanese, which no space follows.
 const WIDE_MARKS: [&str; 6] = ["，", "。", "、", "；", "）", "（"];
 
@@ -107,7 +110,7 @@ pub(crate) fn word(line: Line<'_>, start: usize, separator: Option<u8>) -> usize
         if ends {
             break;
         }
-        line.charge(1);
+        line.charge(SIGN_COST);
         at += 1;
     }
     // The full stop or colon of the sentence around it.
@@ -229,7 +232,7 @@ fn header(line: Line<'_>, start: usize) -> usize {
         if !goes_on {
             return at;
         }
-        line.charge(1);
+        line.charge(SIGN_COST);
         at += 1;
     }
 }

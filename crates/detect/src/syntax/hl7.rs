@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::reader::{Reader, Syntax};
 use crate::judge::name::Name;
 use crate::lexicon::meaning::{Field, Kind};
+use crate::text::bytes::is_word;
 use crate::text::cursor::Line;
 
 pub(super) const SYNTAX: Syntax = Syntax { literals: &["PID|", "NK1|", "GT1|"], read };
@@ -29,6 +30,10 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
         }
         let start = end + 1;
         end = line.run(start, |byte| byte != b'|' && byte != b'"');
+        // The next such segment is read from its own name.
+        if !personal_fields(line.get(line.from(start).run_back(end, is_word)..end)).is_empty() {
+            return;
+        }
         if personal.contains(&number) {
             reader.judge(Name::of(Kind::Personal(Field::Any)), start..end);
         }

@@ -183,6 +183,8 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
         Value::Scalar(scalar) => {
             judge(reader, line, key, link, &scalar);
             let text = line.get(scalar.range.clone());
+            // A statement is read word by word.
+            line.charge(if name.role == Role::Statement { 2 * text.len() } else { 0 });
             let is_number = scalar.literal.is_none() && text.len() < 4;
             if is_new
                 && (Record::depends_on_siblings(name, Some(text)) && !is_number

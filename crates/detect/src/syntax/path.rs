@@ -16,6 +16,9 @@ pub(super) const SYNTAX: Syntax = Syntax { literals: TOKEN_PATHS, read };
 /// A shorter part of a path names a route or a row.
 const TOKEN_BYTES: usize = 16;
 
+/// How much of a path may name further routes, before the token.
+const ROUTE_BYTES: usize = 64;
+
 fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
     if !line.before(line.run_back(segment.start, is_word)).ends_with(b"/") {
         return;
@@ -25,7 +28,7 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
         (line.run(segment.end, |byte| ESCAPED.has(byte)), segment.end..segment.end);
     for part in line.get(segment.end..whole).split_inclusive(|&byte| byte == b'/') {
         let is_route = part.len() > 4 && Texture::of(part).is_words();
-        if is_route && !token.is_empty() {
+        if is_route && !token.is_empty() || token.start > segment.end + ROUTE_BYTES {
             break;
         }
         token.end += part.len();

@@ -45,6 +45,9 @@ const GAP_BYTES: usize = 8;
 /// Shorter runs of base64 are part of a key only at its end.
 const LINE_BYTES: usize = 20;
 
+/// What a look at one word or sign counts as, in bytes of a line.
+const WORD_COST: usize = 4;
+
 const IN_KEY: Alphabet = &STANDARD64.and("=");
 
 #[derive(Clone)]
@@ -115,17 +118,19 @@ fn body(line: Line<'_>, at: usize) -> Option<usize> {
 impl PrivateKey {
     /// Whether a run of base64, which `rest` follows on its line, belongs to the key.
     fn takes(&self, run: &[u8], rest: &[u8]) -> bool {
-        let texture = Texture::of(run);
+        let texture = || Texture::of(run);
         if run.len() >= LINE_BYTES {
-            return !texture.is_words() || run.len() >= 2 * LINE_BYTES;
+            return run.len() >= 2 * LINE_BYTES || !texture().is_words();
         }
         let ends_line = matches!(rest, [] | [b'"' | b'\'' | b'.' | b'\\', ..] | [b'-', b'-', ..]);
         let is_next = self.others < GAP_BYTES;
-        let is_last = self.has_body
-            && run.len().is_multiple_of(4)
-            && (is_next || run.ends_with(b"=") || texture.is_mixed());
+        let is_last = || {
+            self.has_body
+                && run.len().is_multiple_of(4)
+                && (is_next || run.ends_with(b"=") || texture().is_mixed())
+        };
         is_next && is_footer(rest.trim_ascii_start())
-            || ends_line && (is_last || is_next && texture.is_mixed())
+            || ends_line && (is_last() || is_next && texture().is_mixed())
     }
 }
 
@@ -136,6 +141,7 @@ impl Form for PrivateKey {
             if is_footer(line.after(at)) || line.after(at).starts_with(b"Private-MAC") {
                 return false;
             }
+            line.charge(WORD_COST);
             let end = line.run(at, |byte| IN_KEY.has(byte));
             if end > at && self.takes(line.get(at..end), line.after(end)) {
                 reader.claim(at);

@@ -23,6 +23,9 @@ use crate::text::texture::Texture;
 
 /// Longer than the name of a type or a function, with its path.
 const CALLEE_BYTES: usize = 96;
+/// Longer than a type with its parameters.
+const IDENTIFIER_BYTES: usize = 160;
+
 const IN_CALLEE: Alphabet = &URL64.and(".:");
 /// A variable, or a type with its parameters.
 const IN_IDENTIFIER: Alphabet = &IN_CALLEE.and("<>");
@@ -281,9 +284,9 @@ fn is_something_else(
             && name.is_credential()
             && Texture::of(word).is_words();
     }
-    let is_identifier =
-        word.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"_:".contains(&first))
-            && IN_IDENTIFIER.spells(word);
+    let is_identifier = word.len() <= IDENTIFIER_BYTES
+        && word.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"_:".contains(&first))
+        && IN_IDENTIFIER.spells(word);
     // Only a path such as `config.s3.secret` is spared in spite of a digit.
     let is_dotted = word.contains(&b'.');
     let has_digit = !is_dotted && !word.contains(&b':') && word.iter().any(u8::is_ascii_digit);
