@@ -84,6 +84,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     if input.matches(['[', '{']).count() > MOST_BRACKETS {
         return;
     }
+    // Text is also searched with its escapes as they stand, so there only the secret is compared.
+    let has_escapes = data.to_string().contains('\\');
     let mut channels = Channels::new(&ENGINE);
     let expected = [(); 2].map(|()| comparable(channels.log(&data)));
     for (prefix, json) in
@@ -91,8 +93,12 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     {
         let got = on_stderr(prefix, &json);
         // The second time, each has learned all that there is to learn, whatever its order of reading.
+        let is_alike = |time: usize| match has_escapes {
+            true => got[time].1 == expected[time].1,
+            false => got[time] == expected[time],
+        };
         assert!(
-            !has_plain_keys(&data) || got[0] == expected[0] || got[1] == expected[1],
+            !has_plain_keys(&data) || is_alike(0) || is_alike(1),
             "the text {prefix}{json}\ngives {:?}\nbut as data {:?}",
             got[0],
             expected[0],

@@ -44,3 +44,6 @@ pub use verdict::Verdict;
 
 /// The mark that some Windows programs put at the start of UTF-8 text.
 const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// 2⁶⁴ over the golden ratio, which spreads any bits over the high half of a product.
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -45,7 +45,7 @@ impl<'a> Sets<'a> {
     #[inline]
     pub(super) fn versions(&self, seen: &KnownValues) -> [u32; 2] {
         let mix = |mixed: u64, set: &KnownValues| {
-            (mixed ^ set.version()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            (mixed ^ set.version()).wrapping_mul(crate::HASH_MULTIPLIER)
         };
         let without = self.iter().copied().fold(0, mix);
         [mix(without, seen), without].map(|mixed| (mixed >> 32) as u32)

@@ -11,7 +11,7 @@ impl KeyFilter {
         let Some(bytes) = text.first_chunk() else { return true };
         let head = u64::from_le_bytes(*bytes);
         let head = head << (8 * 8_usize.saturating_sub(length));
-        let hash = (head ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (head ^ length as u64).wrapping_mul(crate::HASH_MULTIPLIER);
         let bits = [1 << (hash >> 58), 1 << ((hash >> 52) & 63)];
         let before = self.0;
         self.0 = [before[0] | bits[0], before[1] | bits[1]];

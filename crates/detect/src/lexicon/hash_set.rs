@@ -3,6 +3,9 @@
 //!
 //! A word that isn't in the set passes for one that is about once in a billion times.
 
+/// 2⁶⁴ over the golden ratio. The build script compiles this file too, so it can import nothing.
+const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15;
+
 /// An empty slot is zero.
 pub(super) type Slot = [u8; 4];
 
@@ -12,7 +15,7 @@ pub(super) type Slot = [u8; 4];
 pub(super) fn place(table: &[Slot], word: &[u8]) -> (usize, Slot) {
     let mix = |hash: u64, bytes: [u8; 8]| {
         let small = u64::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
-        let product = u128::from(hash ^ small) * 0x9e37_79b9_7f4a_7c15;
+        let product = u128::from(hash ^ small) * MULTIPLIER;
         product as u64 ^ (product >> 64) as u64
     };
     let (chunks, rest) = word.as_chunks();

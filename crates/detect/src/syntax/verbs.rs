@@ -63,14 +63,11 @@ fn login(reader: &mut Reader<'_>, line: Line<'_>, literal: Range<usize>) {
         (b'p', [first, .., last] | [first @ last])
             if is_sent || arguments.len() == 1 && lead.is_empty() =>
         {
-            let is_file = line.get(first.clone()).iter().any(|byte| b"/.".contains(byte))
-                || line.has(first.start, b"Test");
-            if !is_file
-                || is_sent
-                    && arguments.len() == 1
-                    && line.byte(first.start) != b'.'
-                    && !line.get(first.clone()).contains(&b'/')
-            {
+            // A test runner follows its `PASS` with a file or a test's name.
+            let word = line.get(first.clone());
+            let is_path = word.contains(&b'/') || word.starts_with(b".");
+            let is_test = word.contains(&b'.') || line.has(first.start, b"Test");
+            if !is_path && (!is_test || is_sent && arguments.len() == 1) {
                 reader.judge(PASSWORD.bound(binding), first.start..last.end);
             }
         }

@@ -8,6 +8,7 @@ use super::reader::{Form, Reader, Suspended};
 use crate::text::bytes::{run_end, run_start};
 use crate::text::cursor::Line;
 use crate::text::escapes;
+use crate::text::quote::json_value_around;
 use crate::view::escaped;
 
 /// How far from an escape a name may stand and still be read with it.
@@ -50,7 +51,10 @@ impl WebEscapes {
     #[inline(never)]
     pub(crate) fn read(self, reader: &mut Reader<'_>) {
         for stretch in self.0 {
-            let words = words_around(reader.text, stretch);
+            let words = words_around(reader.text, stretch.clone());
+            // What starts in a string of JSON ends with it.
+            let string = json_value_around(reader.part_of_line(words.clone()), stretch.start);
+            let words = string.filter(|string| string.end >= stretch.end).unwrap_or(words);
             let line = reader.part_of_line(words.clone());
             let mut decoded = Decoded::default();
             if !reader.is_open_after::<Decoded>(line)
