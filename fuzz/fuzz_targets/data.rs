@@ -21,12 +21,14 @@ const WORDS: &str = "access address api auth birth card client cookie count cust
     file first id key keys last name number of page password phone pin private public secret \
     session set token type url user value";
 
-/// What must be equal: the JSON with [`masked_words`], and how often the secret shows in it.
-fn comparable(mut json: Value) -> (String, usize) {
+/// What must be equal: the JSON with [`masked_words`], how often the secret shows in it, and
+/// whether a key is masked.
+fn comparable(mut json: Value) -> (String, usize, bool) {
     // Only data says that something was left out of it.
     json.as_object_mut().map(|members| members.shift_remove("payload_omitted"));
     let secrets = json.to_string().matches(SECRET).count();
-    (without_detectors(&masked_words(json).to_string()), secrets)
+    let has_masked_key = !has_plain_keys(&json);
+    (without_detectors(&masked_words(json).to_string()), secrets, has_masked_key)
 }
 
 /// Widens each mask to the white space around it. A string is read with its escapes in text, and
@@ -65,7 +67,7 @@ fn has_plain_keys(json: &Value) -> bool {
 }
 
 /// What becomes of `prefix` and `json` on stderr, the first and the second time.
-fn on_stderr(prefix: &str, json: &str) -> [(String, usize); 2] {
+fn on_stderr(prefix: &str, json: &str) -> [(String, usize, bool); 2] {
     let (text, mut channels) = (format!("{prefix}{json}\n"), Channels::new(&ENGINE));
     [(); 2].map(|()| {
         let out = channels.stderr([text.as_bytes()], Duration::ZERO);
@@ -84,7 +86,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     if input.matches(['[', '{']).count() > MOST_BRACKETS {
         return;
     }
-    // Text is also searched with its escapes as they stand, so there only the secret is compared.
+    // Text is also searched with its escapes as they stand, and only data keeps masked keys apart.
+    // With either, the text must merely not show the secret where the data hides it.
     let has_escapes = data.to_string().contains('\\');
     let mut channels = Channels::new(&ENGINE);
     let expected = [(); 2].map(|()| comparable(channels.log(&data)));
@@ -93,8 +96,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     {
         let got = on_stderr(prefix, &json);
         // The second time, each has learned all that there is to learn, whatever its order of reading.
-        let is_alike = |time: usize| match has_escapes {
-            true => got[time].1 == expected[time].1,
+        let is_alike = |time: usize| match has_escapes || expected[time].2 {
+            true => got[time].1 <= expected[time].1,
             false => got[time] == expected[time],
         };
         assert!(

@@ -107,7 +107,8 @@ pub(super) struct Download<B> {
     /// For a stream that only listens, and so would never end: ready when the proxy is stopping.
     stop: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
     is_stopping: bool,
-    /// It waits for one turn, as a write does, since hyper discards what it has yet to write.
+    /// An error is put off by one turn, as each write is. On an error hyper discards what it has yet
+    /// to write, which may be whole events.
     error: Option<BoxError>,
 }
 

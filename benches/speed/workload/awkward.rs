@@ -18,6 +18,8 @@ pub(crate) const TEXTS: &[&str] = &[
     "\"a\":", "\"a\":1,", "{\"a\":", "\\\"a\\\":", "'a',", "a(", "<a>", "<password>", "name=a value=b ",
     "Cookie: ", "Cookie: a=b; ", "the password is ", "user ", "VALUES (", "(a)=(b) ",
     "key:", "sig:", "pin:", "phone:", "pwd=$hex\n", "{\"pwd\":\"$hex\"}\n", "login(\"a\",", "curl -u ",
+    "sn=a,", "dob=a ", "oauth ", "cookie=$hex&", "authorization=$hex ", "密码=$hex ", "Key (\"a\",",
+    r#"[["password","a"],[""#, "PID|1|", "token/", "Private-Lines: a ", ":@",
     r#"{"jsonrpc":"2.0","#, r#""arguments":{"#,
     // The starts of shapes.
     "a@", "a@b.", "a@b.io ", "a.", "://", "a://b:c@", "http://a/?b=c&", "/home/", "eyJ", "eyJa.", "sk-",

@@ -16,7 +16,7 @@ use crate::registry::DetectorId;
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
 use crate::syntax::web::WebEscapes;
-use crate::syntax::{SYNTAXES, dump, margin, pairs, pgpass, scripts, wrapped};
+use crate::syntax::{SYNTAXES, dump, foreign_prose, margin, pairs, pgpass, wrapped};
 use crate::text::alphabet::INNER;
 use crate::text::bytes::before;
 use crate::text::cursor::{Budget, Line};
@@ -210,7 +210,7 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         let end = at - usize::from(text[..at].ends_with(b"\r"));
         let start = std::mem::replace(&mut self.after_newline, at + 1).min(end);
         find_at_edges(self.known, &text[..end], start, self.reader.out);
-        if self.reader.lines == Lines::Running && wrapped::may_go_on(text, at) {
+        if self.reader.lines == Lines::Running && wrapped::may_go_on(text, end, at + 1) {
             self.read_wrapped(end);
         }
     }
@@ -222,7 +222,8 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.budget.uncharged(|| wrapped::read(self.reader, line));
     }
 
-    /// Reads the end of the last line, which no newline announces. Returns the escapes that it met.
+    /// Reads the end of the last line, which no newline announces. Returns the text's escapes
+    /// of URLs and of HTML.
     #[inline]
     pub(crate) fn finish(self) -> WebEscapes {
         if self.reader.lines != Lines::Separate {
@@ -353,9 +354,9 @@ impl Anchors for Dispatch<'_, '_> {
     }
 
     #[inline(never)]
-    fn embedded(&mut self, at: usize) {
+    fn ascii_word(&mut self, at: usize) {
         if let Some(line) = self.line_at(self.base + at) {
-            scripts::read(self.reader, line, self.base + at);
+            foreign_prose::read(self.reader, line, self.base + at);
         }
     }
 

@@ -259,7 +259,7 @@ impl Pass<'_> {
         self.read_view_after(view, &mut Suspended::default(), out);
     }
 
-    /// Scans a copy as the next line after those that have left `open` open.
+    /// Scans a copy. The forms in `open` read it first, and those that it opens are left there.
     #[inline(never)]
     fn read_view_after(self, view: &View, open: &mut Suspended, out: &mut Vec<Finding>) {
         let (first, part) = (out.len(), Part { text: &view.text, start: 0, may_wait: false });

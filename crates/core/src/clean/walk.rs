@@ -244,10 +244,8 @@ impl<'a> Cleaner<'a> {
                 return Some(Tree::Array(items));
             }
             let of_rows = heading.as_deref().filter(|_| index > 0).unwrap_or(of_rows);
-            let name =
-                columns.get(index).copied().filter(|it| it.is_sensitive()).unwrap_or_else(|| {
-                    naming::item(place.name, previous, item, |label| self.name(label))
-                });
+            let name = naming::item(place.name, previous, item, |label| self.name(label))
+                .in_column(columns.get(index));
             let cleaned = self.value_in(
                 item,
                 &place.child(Step::Item, name),

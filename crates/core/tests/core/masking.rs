@@ -166,6 +166,14 @@ fn a_panic_withholds_the_frame_and_still_answers_the_request() {
 }
 
 #[test]
+fn a_first_row_names_the_cells_of_the_others() {
+    let sheet = |cell| json!({"values": [["role", "password"], ["admin", cell], ["guest"]]});
+    assert_eq!(Link::new("").cleaned(sheet("tulip")), sheet("[REDACTED:secret]"));
+    let headers = |cell| json!({"sent": [["channel", "email"], ["x-api-key", cell]]});
+    assert_eq!(Link::new("").cleaned(headers("Vq7mTz4Kp9")), headers("[REDACTED:secret]"));
+}
+
+#[test]
 fn columns_name_the_cells_of_rows() {
     let table = |cell| json!({"columns": ["role", "password"], "rows": [["admin", cell]]});
     assert_eq!(Link::new("").cleaned(table("tulip")), table("[REDACTED:secret]"));

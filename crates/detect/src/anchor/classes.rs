@@ -6,7 +6,7 @@ use fearless_simd::u8x64;
 use crate::text::vector::{WINDOW, run_ends, within};
 
 /// The shortest value that is looked for in a sentence in another script.
-pub(super) const EMBEDDED: usize = 6;
+pub(super) const ASCII_WORD: usize = 6;
 
 /// A digit, or what people write between the digits of one number.
 pub(super) const fn is_numeric(byte: u8) -> bool {
@@ -33,9 +33,9 @@ pub(super) struct Classes {
     /// The first byte of a capital, in any script, that follows a small letter and a space and that
     /// no capital follows.
     pub(super) second_capital: u64,
-    /// The byte at which ASCII text with no space becomes [`EMBEDDED`] bytes long, if it follows
+    /// The byte at which ASCII text with no space becomes [`ASCII_WORD`] bytes long, if it follows
     /// another script at once or after one space.
-    pub(super) embedded: u64,
+    pub(super) ascii_words: u64,
 }
 
 /// Each `:` or `=` soon after a letter outside ASCII, and the last byte of each full-width colon.
@@ -86,13 +86,13 @@ impl Classes {
             std::hint::black_box(masks);
         let after_word = (space << 1) & (((letter & !upper) | foreign) << 2);
         let mut second_capital = after_word & upper & !(upper >> 1);
-        let mut embedded = 0;
+        let mut ascii_words = 0;
         if foreign != 0 {
             sign |= foreign_operators(bytes, colon, foreign);
             second_capital |= after_word & foreign_capitals(bytes);
             let lead = foreign | (space & (foreign << 1));
-            embedded =
-                run_ends(within(bytes, b'!', b'~').to_bitmask(), EMBEDDED) & (lead << EMBEDDED);
+            ascii_words =
+                run_ends(within(bytes, b'!', b'~').to_bitmask(), ASCII_WORD) & (lead << ASCII_WORD);
         }
         Self {
             letter,
@@ -105,7 +105,7 @@ impl Classes {
             sign,
             line_break,
             second_capital,
-            embedded,
+            ascii_words,
         }
     }
 }

@@ -8,7 +8,7 @@ mod windows;
 
 use std::ops::Range;
 
-use classes::{EMBEDDED, is_numeric};
+use classes::{ASCII_WORD, is_numeric};
 use fearless_simd::{Level, dispatch};
 use prefixes::Prefixes;
 use windows::{LONG_NUMBER, LONG_WORD, WINDOWS, Window};
@@ -28,8 +28,8 @@ pub(crate) trait Anchors {
     fn sign(&mut self, at: usize);
     /// A capital after a space and a small letter, as in `Ada Fenn`.
     fn second_capital(&mut self, at: usize);
-    /// The start of [`EMBEDDED`] or more bytes of ASCII, just after text in another script.
-    fn embedded(&mut self, at: usize);
+    /// The start of [`ASCII_WORD`] or more bytes of ASCII, just after text in another script.
+    fn ascii_word(&mut self, at: usize);
     /// A whole run of [`LONG_WORD`] or more word bytes.
     fn long_word(&mut self, word: Range<usize>);
     /// A whole run of numeric bytes, from its first digit to its last, of [`LONG_NUMBER`] or more.
@@ -73,7 +73,8 @@ impl<A: Anchors> Pass<'_, A> {
         self.anchors.window(base, window.line_breaks);
         bits(window.words).for_each(|bit| self.anchors.word(base + bit));
         bits(window.second_capitals).for_each(|bit| self.anchors.second_capital(base + bit));
-        bits(window.embedded).for_each(|bit| self.anchors.embedded(base + bit + 1 - EMBEDDED));
+        bits(window.ascii_words)
+            .for_each(|bit| self.anchors.ascii_word(base + bit + 1 - ASCII_WORD));
         bits(window.signs).for_each(|bit| self.anchors.sign(base + bit));
         for bit in bits(window.long_words) {
             let end = self.end_of_run(window.word, base, bit, is_word);

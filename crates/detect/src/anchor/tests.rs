@@ -11,7 +11,7 @@ struct Seen {
     signs: Vec<usize>,
     line_breaks: Vec<usize>,
     second_capitals: Vec<usize>,
-    embedded: Vec<usize>,
+    ascii_words: Vec<usize>,
     long_words: Vec<Range<usize>>,
     numbers: Vec<Range<usize>>,
     colons: Vec<Range<usize>>,
@@ -33,8 +33,8 @@ impl Anchors for Seen {
         self.second_capitals.push(at);
     }
 
-    fn embedded(&mut self, at: usize) {
-        self.embedded.push(at);
+    fn ascii_word(&mut self, at: usize) {
+        self.ascii_words.push(at);
     }
 
     fn long_word(&mut self, word: Range<usize>) {
@@ -119,7 +119,7 @@ fn slowly(text: &[u8]) -> Seen {
                 _ => false,
             })
             .collect(),
-        embedded: (0..text.len())
+        ascii_words: (0..text.len())
             .filter(|&at| matches!(text[..at], [.., 0x80..=0xff] | [.., 0x80..=0xff, b' ']))
             .filter(|&at| {
                 text.get(at..at + 6).is_some_and(|it| it.iter().all(u8::is_ascii_graphic))

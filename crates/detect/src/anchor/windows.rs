@@ -28,7 +28,7 @@ pub(super) struct Window {
     pub(super) base: usize,
     pub(super) words: u64,
     pub(super) second_capitals: u64,
-    pub(super) embedded: u64,
+    pub(super) ascii_words: u64,
     pub(super) signs: u64,
     pub(super) line_breaks: u64,
     /// The byte at which a word becomes long.
@@ -91,7 +91,7 @@ impl Window {
         Self {
             base,
             second_capitals: classes.second_capital & fresh,
-            embedded: classes.embedded & fresh,
+            ascii_words: classes.ascii_words & fresh,
             signs: classes.sign & fresh,
             line_breaks: classes.line_break & fresh,
             long_words: run_ends(word, LONG_WORD) & !(word << LONG_WORD) & fresh,
@@ -111,7 +111,7 @@ impl Window {
         } = *self;
         words
             | second_capitals
-            | self.embedded
+            | self.ascii_words
             | signs
             | line_breaks
             | long_words

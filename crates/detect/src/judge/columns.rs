@@ -2,8 +2,9 @@
 
 use super::name::Name;
 use super::names::Names;
+use super::personal::is_capitalised;
 use super::placeholder::{is_ordinary, is_placeholder};
-use crate::lexicon::keys::SQL_OPERATORS;
+use crate::lexicon::keys::{SELECTORS, SQL_OPERATORS};
 use crate::lexicon::meaning::{Field, Kind, Role};
 use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::{is_word, run_end};
@@ -26,27 +27,37 @@ pub(crate) fn of_heading<'a>(names: &Names, cells: impl Iterator<Item = &'a [u8]
 #[derive(Clone, Default)]
 pub(crate) struct Heading {
     columns: Vec<Name>,
-    /// Whether its second cell is rather the value of the first, as in a list of headers.
+    /// How many of its cells aren't written as names are.
+    odd_cells: usize,
+    /// Whether a second cell would rather be the value of the first, as in a list of headers.
     is_pair: bool,
 }
 
 impl Heading {
     /// Adds the next cell, and says whether the row may still be a heading.
     pub(crate) fn push(&mut self, names: &Names, cell: &[u8]) -> bool {
-        if !is_name(cell) {
+        if cell.len() > NAME_BYTES {
             return false;
         }
-        let column = names.judge(cell);
-        self.is_pair = matches!(self.columns[..], [first] if first.is_sensitive())
-            && column.is_idle()
-            && (!is_ordinary(cell) || is_placeholder(cell));
+        let column = is_name(cell).then(|| names.judge(cell));
+        self.odd_cells += usize::from(column.is_none());
+        let column = column.unwrap_or_default();
+        match self.columns[..] {
+            [] => self.is_pair = SELECTORS.ends(cell),
+            [first] if first.is_sensitive() && column.is_idle() => {
+                self.is_pair = !is_capitalised(cell) || !is_ordinary(cell) || is_placeholder(cell);
+            }
+            _ => {}
+        }
         push(&mut self.columns, column);
         true
     }
 
-    /// Its columns, if any of them matters.
+    /// Its columns, if it is a heading and any of them matters.
     pub(crate) fn columns(self) -> Option<Vec<Name>> {
-        (!self.is_pair && self.columns.iter().any(|it| it.is_sensitive())).then_some(self.columns)
+        let Self { columns, odd_cells, is_pair } = self;
+        let is_heading = !(is_pair && columns.len() == 2) && 3 * odd_cells <= columns.len();
+        (is_heading && columns.iter().any(|column| column.is_sensitive())).then_some(columns)
     }
 }
 

@@ -124,6 +124,20 @@ impl Name {
         self.role == Role::Rows
     }
 
+    /// The name that counts for a cell under this name, which also stands in `column`: the surer one.
+    #[inline]
+    #[must_use]
+    pub fn in_column(self, column: Option<&Self>) -> Self {
+        let rank = |name: Self| {
+            (
+                matches!(name.kind, Kind::Password | Kind::Secret),
+                name.is_credential(),
+                name.is_sensitive(),
+            )
+        };
+        column.copied().filter(|&it| it.is_sensitive() && rank(it) >= rank(self)).unwrap_or(self)
+    }
+
     /// The same name, for a list that [holds rows](Self::holds_rows).
     pub(crate) fn of_rows(self) -> Self {
         Self { role: Role::Rows, ..self }

@@ -1,7 +1,7 @@
 //! Values that stand where a secret could, and are none.
 
 use crate::lexicon::dictionary::VOCABULARY;
-use crate::lexicon::prose::{COMPLAINTS, INSTRUCTIONS, SECRET_ENDINGS, STATES, TAGS};
+use crate::lexicon::prose::{ALGORITHMS, COMPLAINTS, INSTRUCTIONS, SECRET_ENDINGS, STATES, TAGS};
 use crate::text::alphabet::{Alphabet, NOTHING};
 use crate::text::bytes::{is_word, run_end};
 use crate::text::markers;
@@ -35,7 +35,7 @@ pub(crate) fn is_placeholder(value: &[u8]) -> bool {
         [b'%', name @ .., b'%'] | [b'$', name @ ..] => is_variable(name),
         // A mask that a limit has cut short.
         [b'[', b'R', b'E', b'D', b'A', b'C', rest @ ..] => !rest.contains(&b']') && rest.len() < 32,
-        _ => STATES.has(value) || TAGS.has(value) || is_instruction(value),
+        _ => [STATES, TAGS, ALGORITHMS].iter().any(|list| list.has(value)) || is_instruction(value),
     }
 }
 

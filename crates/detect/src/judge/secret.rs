@@ -15,6 +15,9 @@ use crate::text::bytes::{run_end, run_start};
 use crate::text::markers;
 use crate::text::texture::Texture;
 
+/// A shorter part of a path names a route or a row.
+pub(crate) const URL_TOKEN_BYTES: usize = 16;
+
 /// Appends the parts of `text[value]` that `name` makes sensitive.
 pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<Finding>) {
     let whole = &text[value.clone()];
@@ -197,7 +200,7 @@ fn is_secret_url(value: &[u8]) -> bool {
     let last = &value[run_start(value, value.len(), |byte| byte != b'/')..];
     value.starts_with(b"http")
         && URL64.spells(last)
-        && last.len() >= 16
+        && last.len() >= URL_TOKEN_BYTES
         && Texture::of(last).is_all_random()
 }
 

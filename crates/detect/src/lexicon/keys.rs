@@ -122,3 +122,6 @@ pub(crate) const SQL_OPERATORS: &Words = &Words::new("like ilike in not lower up
 
 /// The properties of a vCard that tell who someone is, and where to find them.
 pub(crate) const VCARD_PROPERTIES: &Words = &Words::new("n fn nickname bday adr label tel geo");
+
+/// Endings of keys whose value is often a name itself, as in `grant_type=password`.
+pub(crate) const SELECTORS: &Words = &Words::new("type mode method scope field fields sort order");

@@ -44,8 +44,11 @@ const ENDINGS: &[(Kind, &str)] = &[
     (Kind::Personal(Field::Account), "银行账号 口座番号 계좌번호 номерсчета"),
 ];
 
-/// What a sentence puts between a name and its value, as English does "is".
-pub(crate) const COPULAS: [&str; 8] = ["是", "为", "為", "は", "는", "은", "—", "это"];
+/// What a sentence puts between a name and its value: "is", "has been set to", and opening quotes.
+pub(crate) const LINKS: &[&str] = &[
+    "是", "为", "為", "已", "重置", "设置", "修改", "は", "を", "が", "는", "은", "가", "—", "это",
+    "“", "「", "«",
+];
 
 /// For the slot of an ending's last byte but one, a bit for its last byte.
 const LAST_BYTES: [u32; 16] = {

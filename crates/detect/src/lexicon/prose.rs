@@ -80,5 +80,11 @@ pub(crate) const NODE_LABELS: &Words = &Words::new("Function AsyncFunction Gette
 
 /// Functions whose first argument is the password that they hash or encrypt.
 pub(crate) const HASHERS: &Words = &Words::new(
-    "crypt md5 sha1 sha2 sha256 sha512 bcrypt hashpw encrypt aes_encrypt pgp_sym_encrypt",
+    "crypt digest md5 sha1 sha2 sha256 sha512 bcrypt hashpw encrypt aes_encrypt pgp_sym_encrypt",
+);
+
+/// What a secret is hashed, encoded or kept with.
+pub(crate) const ALGORITHMS: &Words = &Words::new(
+    "md5 sha1 sha-1 sha256 sha-256 sha512 sha-512 base64 aes128 aes-128 aes256 aes-256 argon2 \
+    argon2id bcrypt scrypt pbkdf2 1password",
 );

@@ -15,21 +15,24 @@ pub(super) const CARDS: Syntax = Syntax {
     read: |reader, line, _| reader.continue_on_next_lines(Card { is_personal: false }, line),
 };
 
-/// The name of an event's organiser or guest. In a certificate's name a comma comes before `CN`.
-pub(super) const GUESTS: Syntax = Syntax { literals: &[";CN="], read: guest };
+pub(super) const ATTENDEES: Syntax =
+    Syntax { literals: &["ATTENDEE;", "ORGANIZER;"], read: attendee };
+
+/// Enough for the parameters that stand before an attendee's name.
+const PARAMETER_BYTES: usize = 160;
 
 const PERSONAL: Name = Name::of(Kind::Personal(Field::Any));
 
 #[derive(Clone)]
 struct Card {
-    /// Whether the latest property is, which an indented line continues.
+    /// Whether the latest property is personal. An indented line continues it.
     is_personal: bool,
 }
 
 impl Form for Card {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
         let mut value = line.blanks(line.start);
-        if value == line.start {
+        if value == line.start && value < line.end() {
             // A group's name may come first: `item1.ADR;TYPE=HOME:…`.
             let end = line.run(line.start, |byte| is_word(byte) || byte == b'.');
             let property = line.get(line.run_back(end, is_word)..end);
@@ -37,7 +40,8 @@ impl Form for Card {
                 return false;
             }
             self.is_personal = VCARD_PROPERTIES.has(property);
-            value = line.find(end, b":").map_or(line.end(), |colon| colon + 1);
+            // An address may also stand in a parameter, in quotes.
+            value = line.find_either(end, b':', b'"').map_or(line.end(), |sign| sign + 1);
         }
         if self.is_personal {
             reader.judge(PERSONAL, value..line.end());
@@ -46,8 +50,13 @@ impl Form for Card {
     }
 }
 
-fn guest(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
-    let bare = || lead.end..line.run(lead.end, |byte| !b";:\"".contains(&byte));
-    let name = Literal::at(line, lead.end).map_or_else(bare, |literal| literal.contents);
+fn attendee(reader: &mut Reader<'_>, line: Line<'_>, property: Range<usize>) {
+    const LEAD: &[u8] = b";CN=";
+    let Some(lead) = line.up_to(property.end + PARAMETER_BYTES).find(property.start, LEAD) else {
+        return;
+    };
+    let start = lead + LEAD.len();
+    let bare = || start..line.run(start, |byte| !b";:\"".contains(&byte));
+    let name = Literal::at(line, start).map_or_else(bare, |literal| literal.contents);
     reader.judge(Name::of(Kind::Personal(Field::Person)), name);
 }

@@ -22,6 +22,9 @@ fn personal_fields(segment: &[u8]) -> &'static [usize] {
 
 fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
     let personal = personal_fields(line.get(segment.start..segment.end - 1));
+    if line.before(segment.start).ends_with(b"|") {
+        return;
+    }
     // The first field only counts the segments. A table of processes has a heading there.
     let mut end = line.run(segment.end, |byte| byte.is_ascii_digit());
     for number in 2..=personal.last().copied().unwrap_or(0) {
@@ -29,7 +32,12 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
             return;
         }
         let start = end + 1;
-        end = line.run(start, |byte| byte != b'|' && byte != b'"');
+        // Two quotes are an empty value, and one ends the string that holds the message.
+        end = if line.has(start, b"\"\"|") {
+            start + 2
+        } else {
+            line.run(start, |byte| byte != b'|' && byte != b'"')
+        };
         // The next such segment is read from its own name.
         if !personal_fields(line.get(line.from(start).run_back(end, is_word)..end)).is_empty() {
             return;

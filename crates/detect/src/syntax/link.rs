@@ -6,7 +6,7 @@ use super::margin::BORDER;
 use crate::judge::name::Binding;
 use crate::lexicon::prose::SURE_SCHEMES;
 use crate::text::alphabet::{Alphabet, URL64};
-use crate::text::bytes::is_blank;
+use crate::text::bytes::{before, is_blank};
 use crate::text::cursor::Line;
 use crate::text::quote::{Literal, is_quote};
 
@@ -45,7 +45,7 @@ pub(super) fn after_closers(line: Line<'_>, mut end: usize) -> usize {
     }
     match line.after(end) {
         [b']', ..] => end + 1,
-        [b')', b'=', next, ..] if is_quote(line[end - 1]) && *next != b'>' => end + 1,
+        [b')', b'=', next, ..] if is_quote(before(&line, end)) && *next != b'>' => end + 1,
         [b'*', b'*', ..] => end + 2,
         [b'[', ..] => {
             let size = line.run(end + 1, |byte| byte.is_ascii_digit());

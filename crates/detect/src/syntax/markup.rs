@@ -24,10 +24,7 @@ pub(super) enum Content {
 pub(super) fn content(line: Line<'_>, name: &Range<usize>) -> Option<Content> {
     match (line.before(name.start), line.after(name.end)) {
         // SAML's attributes, whose names may be URIs.
-        (_, [b'"', b'>' | b' ', ..]) if let Some(next) = after_attribute_tag(line, name) => {
-            let is_below = next == line.end();
-            if is_below { Some(Content::Below) } else { value_element(line, next).map(Content::At) }
-        }
+        (_, [b'"', b'>' | b' ', ..]) if let Some(content) = saml_value(line, name) => Some(content),
         // A label's text is for people.
         ([lead @ .., b'=', _], [quote, b'>', ..])
             if is_quote(*quote) && !lead.ends_with(b" for") =>
@@ -59,15 +56,16 @@ pub(super) fn value_element(line: Line<'_>, at: usize) -> Option<usize> {
     })
 }
 
-/// What follows the tag `<Attribute … Name="…">`, if `line[name]` ends a value in one.
-fn after_attribute_tag(line: Line<'_>, name: &Range<usize>) -> Option<usize> {
+/// The `<AttributeValue>` in `<Attribute … Name="…">`, if `line[name]` ends the name of one.
+fn saml_value(line: Line<'_>, name: &Range<usize>) -> Option<Content> {
     let value = line
         .from(name.start.saturating_sub(ATTRIBUTE_BYTES))
         .run_back(name.start, |byte| byte != b'"');
     line.before(value).ends_with(b"Name=\"").then_some(())?;
     let tag = line.from(value.saturating_sub(ATTRIBUTE_BYTES)).run_back(value, |byte| byte != b'<');
     line.before(line.run(tag, |byte| byte != b' ')).ends_with(b"Attribute").then_some(())?;
-    Some(line.blanks(end_of_tag(line, name.end)?))
+    let next = line.blanks(end_of_tag(line, name.end)?);
+    value_element(line, next).or((next == line.end()).then_some(next)).map(Content::At)
 }
 
 /// Where the tag ends whose attributes go on from `at`.

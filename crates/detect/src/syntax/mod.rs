@@ -9,8 +9,10 @@ mod brackets;
 pub(crate) mod commands;
 mod contacts;
 pub(crate) mod dump;
+mod entity_framework;
 mod extent;
 pub(crate) mod folded;
+pub(crate) mod foreign_prose;
 mod hl7;
 mod html;
 mod indent;
@@ -23,12 +25,12 @@ pub(crate) mod pairs;
 mod parameters;
 mod path;
 pub(crate) mod pgpass;
+mod playwright;
 pub(crate) mod private_key;
 mod prose;
 pub(crate) mod reader;
 mod rejected;
 mod rows;
-pub(crate) mod scripts;
 mod section;
 mod sql;
 mod stack;
@@ -43,10 +45,11 @@ mod xml_rpc;
 pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     commands::SYNTAX,
     commands::HERE_STRINGS,
+    contacts::ATTENDEES,
     contacts::CARDS,
-    contacts::GUESTS,
     dump::BUFFERS,
     dump::OFFSETS,
+    entity_framework::SYNTAX,
     hl7::SYNTAX,
     html::SYNTAX,
     path::SYNTAX,
@@ -56,7 +59,6 @@ pub(crate) const SYNTAXES: &[reader::Syntax] = &[
     rejected::FIELDS,
     rejected::VALUES,
     sql::DETAILS,
-    sql::EARLY_PARAMETERS,
     sql::STATEMENTS,
     verbs::BASIC,
     verbs::CHALLENGES,

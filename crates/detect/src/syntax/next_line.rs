@@ -11,9 +11,6 @@ use crate::text::bytes::trimmed;
 use crate::text::cursor::Line;
 use crate::text::quote::Literal;
 
-/// How many steps of a call log come after an element is asked for, up to its being filled.
-pub(super) const STEPS: u8 = 3;
-
 /// How the value is to be found.
 #[derive(Clone, Copy)]
 pub(super) enum Expected {
@@ -23,10 +20,8 @@ pub(super) enum Expected {
     String(Binding),
     /// As the rest of a string that this many of this mark close.
     Rest(u8, usize),
-    /// As the next string of a list that `redis-cli` numbers.
+    /// As the next string of a list that numbers its items, as `redis-cli` does: `2) "…"`.
     Numbered,
-    /// In the `fill("…")` of Playwright's call log, within this many lines.
-    Typed(u8),
     /// After the headers of a part of a multipart form.
     Part,
     /// As the text of an element.
@@ -61,11 +56,6 @@ pub(super) fn after_string(line: Line<'_>, literal: &Literal) -> Option<Expected
     Some(Expected::Rest(literal.mark, if marks == 3 { 3 } else { 1 }))
 }
 
-/// Whether `line` is the step of a call log that asks for an element.
-pub(super) fn is_awaited(line: Line<'_>) -> bool {
-    line.has(line.blanks(line.start), b"- waiting for ")
-}
-
 impl NextLine {
     /// Judges the value that `link` leads to, and says whether more of it follows.
     fn judge(&mut self, reader: &mut Reader<'_>, line: Line<'_>, link: Option<Link>) -> bool {
@@ -80,7 +70,6 @@ impl NextLine {
 impl Form for NextLine {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
         const REJECTED: &[u8] = b", input_value=";
-        const FILL: &[u8] = b"- fill(";
         let (indented, line) = (margin::indented(line), line.up_to(margin::words_end(line)));
         let start = margin::words_start(line);
         match self.expected {
@@ -107,16 +96,9 @@ impl Form for NextLine {
             Expected::Numbered => {
                 let number = line.run(start, |byte| byte.is_ascii_digit());
                 let is_item = line.has(number, b") ");
-                let item = is_item.then(|| link::item(line, number + 2, Binding::Adjacent));
+                let item =
+                    is_item.then(|| link::item(line, number + ") ".len(), Binding::Adjacent));
                 self.judge(reader, line, item.flatten())
-            }
-            Expected::Typed(_) if line.has(start, FILL) => {
-                let link = Link::quoted(Binding::AfterEquals, start + FILL.len());
-                self.judge(reader, line, Some(link))
-            }
-            Expected::Typed(steps) => {
-                self.expected = Expected::Typed(steps - 1);
-                steps > 1 && line.has(start, b"- ") && !is_awaited(line)
             }
             Expected::Rest(mark, marks) => {
                 // Only a string in triple quotes is sure to go on in a line that isn't indented.
@@ -134,18 +116,18 @@ impl Form for NextLine {
                 reader.judge(self.name, trimmed(&line, start..line.end()));
                 false
             }
+            Expected::Element | Expected::Property
+                if let Some(at) = markup::value_element(line, start) =>
+            {
+                markup::judge(reader, line, self.name, at);
+                false
+            }
             Expected::Element => {
                 let end = line.run(start, |byte| byte != b'<');
-
                 reader.judge(self.name.bound(Binding::Adjacent), trimmed(&line, start..end));
                 false
             }
-            Expected::Property => {
-                markup::value_element(line, start)
-                    .into_iter()
-                    .for_each(|at| _ = markup::judge(reader, line, self.name, at));
-                false
-            }
+            Expected::Property => false,
         }
     }
 }

@@ -8,7 +8,9 @@ use super::markup::{self, Content};
 use super::next_line::{self, Expected};
 use super::reader::Reader;
 use super::value::{self, Scalar, Value};
-use super::{aligned, binary, brackets, indent, margin, prose, rows, section, table, traceback};
+use super::{
+    aligned, binary, brackets, indent, margin, playwright, prose, rows, section, table, traceback,
+};
 use crate::judge::name::{Binding, Name};
 use crate::judge::record::Record;
 use crate::lexicon::languages::may_end_in_name;
@@ -24,6 +26,9 @@ const MORE_WORDS: usize = 2;
 
 /// Longer than the `line1` of `address line1`.
 const VALUE_BYTES: usize = 6;
+
+/// What a byte of an SQL statement counts as, since each of its words is looked up.
+const STATEMENT_COST: usize = 2;
 
 /// Reads from the name that holds `line[at]`, and returns where the next name may start.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
@@ -64,6 +69,9 @@ pub(crate) fn read_before(
 fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> usize {
     // What starts in a string of JSON ends with it. A name at its end may be that of another value.
     let string = json_value_around(line, word.start).filter(|string| word.end < string.end);
+    if string.is_some() {
+        read_label(reader, line, &word);
+    }
     let line = string.map_or(line, |string| line.from(string.start).up_to(string.end));
     let (line, first) = (line.up_to(margin::words_end(line).max(word.end)), reader.out.len());
     let quoted = key::quoted_around(line, &word);
@@ -183,8 +191,7 @@ fn member(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
         Value::Scalar(scalar) => {
             judge(reader, line, key, link, &scalar);
             let text = line.get(scalar.range.clone());
-            // A statement is read word by word.
-            line.charge(if name.role == Role::Statement { 2 * text.len() } else { 0 });
+            line.charge(if name.role == Role::Statement { STATEMENT_COST * text.len() } else { 0 });
             let is_number = scalar.literal.is_none() && text.len() < 4;
             if is_new
                 && (Record::depends_on_siblings(name, Some(text)) && !is_number
@@ -246,19 +253,26 @@ fn record(reader: &mut Reader<'_>, line: Line<'_>, key: &Key, link: Link) {
     }
 }
 
-/// Reads from a name that no operator follows.
-fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
+/// Reads the record in which the name at `word` is a value, as in `label: "Password"`.
+#[inline]
+fn read_label(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     if let Some((key, link)) = Key::of_value(reader.names, line, word.start)
         && key.name.role != Role::None
         && !key.name.is_sensitive()
     {
         member(reader, line, &key, link);
     }
+}
+
+/// Reads from a name that no operator follows.
+fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
+    read_label(reader, line, word);
     // The forms that start at a name with no value beside it. Each looks at the line for itself.
     table::read(reader, line, word);
     aligned::read(reader, line);
     rows::read(reader, line, word);
     binary::read(reader, line, word);
+    playwright::read(reader, line, word);
     section::read(reader, line, word);
     traceback::read(reader, line, word);
     let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));
@@ -274,7 +288,6 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
         (Some(Content::Below), _) => Some(Expected::Property),
         (_, []) if line.before(word.start).ends_with(b" name=\"") => Some(Expected::Part),
         (_, []) if line.before(word.start).ends_with(b") \"") => Some(Expected::Numbered),
-        (_, [.., b')']) if next_line::is_awaited(line) => Some(Expected::Typed(next_line::STEPS)),
         (_, [] | b" \\") if !is_quoted && !line.before(word.start).ends_with(b"/") => {
             Some(Expected::Indented)
         }

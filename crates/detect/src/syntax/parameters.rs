@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::extent;
-use crate::judge::secret;
 use crate::text::bytes::{is_word, trimmed};
 use crate::text::cursor::Line;
 use crate::text::quote::Literal;
@@ -32,21 +31,6 @@ fn bound(line: Line<'_>, at: usize) -> Option<Parameter> {
     let (place, end) = place(line, line.find(at, LEAD)? + LEAD.len() + 1)?;
     let start = line.find(end, b"- [")? + "- [".len();
     Some((place, start..line.end() - usize::from(line.after(start).ends_with(b"]"))))
-}
-
-/// Entity Framework's `@p0='ada' (Size = 40), @p1='7'`.
-pub(super) fn numbered(line: Line<'_>, mut at: usize) -> Vec<Parameter> {
-    let mut values = Vec::new();
-    while let Some(sign) = line.find(at, b"@p") {
-        at = line.run(sign + 2, |byte| byte.is_ascii_digit());
-        let place = secret::number(line.get((sign + 2).min(at)..at));
-        if let Some(place) = place.filter(|_| line.has(at, b"='")) {
-            let literal = Literal::closed_by(line, at + 2, b'\'', 1);
-            values.push((place as usize, literal.contents));
-            at = literal.end;
-        }
-    }
-    values
 }
 
 /// MyBatis's `Parameters: ada(String), null, 7(Long)`.

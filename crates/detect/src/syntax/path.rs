@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::reader::{Reader, Syntax};
 use crate::judge::name::{Binding, Name};
+use crate::judge::secret::URL_TOKEN_BYTES;
 use crate::lexicon::keys::TOKEN_PATHS;
 use crate::lexicon::meaning::Kind;
 use crate::text::alphabet::ESCAPED;
@@ -12,9 +13,6 @@ use crate::text::cursor::Line;
 use crate::text::texture::Texture;
 
 pub(super) const SYNTAX: Syntax = Syntax { literals: TOKEN_PATHS, read };
-
-/// A shorter part of a path names a route or a row.
-const TOKEN_BYTES: usize = 16;
 
 /// How much of a path may name further routes, before the token.
 const ROUTE_BYTES: usize = 64;
@@ -36,7 +34,7 @@ fn read(reader: &mut Reader<'_>, line: Line<'_>, segment: Range<usize>) {
     }
     let end = token.end;
     token.end -= usize::from(line.get(token.clone()).ends_with(b"/"));
-    if token.len() >= TOKEN_BYTES
+    if token.len() >= URL_TOKEN_BYTES
         && line.byte(end) != b'.'
         && Texture::of(line.get(token.clone())).is_all_random()
     {

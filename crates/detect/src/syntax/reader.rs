@@ -109,7 +109,7 @@ pub(crate) struct Reader<'a> {
     /// The start of the latest line that was tried as a table's heading, and with which divider.
     pub(super) heading: Option<(usize, &'static [u8])>,
     /// The latest name that was tried as a cell of a list's first row.
-    pub(super) row_floor: usize,
+    pub(super) first_row_cell: usize,
     budget: &'a Budget,
     scan_view: ScanView<'a>,
     /// The offset of the text's first byte.
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
             lines: Lines::Running,
             left_open: Vec::new(),
             heading: None,
-            row_floor: 0,
+            first_row_cell: 0,
             budget,
             scan_view,
             base: 0,
@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         Line::rest(&self.text[..range.end], range.start, self.budget)
     }
 
-    /// Scans a copy now, as the next line after those that have left `open` open.
+    /// Scans a copy now. The forms in `open` read it first, and those that it opens are left there.
     pub(super) fn scan_view(&mut self, view: &View, open: &mut Suspended) {
         (self.scan_view)(view, open, self.out);
     }

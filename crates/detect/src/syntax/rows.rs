@@ -22,7 +22,7 @@ pub(super) fn read(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>)
         return;
     }
     // What stands before an earlier name has been looked at.
-    let floor = std::mem::replace(&mut reader.row_floor, word.start).min(word.start);
+    let floor = std::mem::replace(&mut reader.first_row_cell, word.start).min(word.start);
     let floor = floor.max(word.start.saturating_sub(HEADING_BYTES));
     let floor = if reader.lines == Lines::Separate { floor.max(line.start) } else { floor };
     let near = &reader.text[floor..word.start];

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::parameters::{self, row};
-use super::reader::{Form, Offset, Reader, Syntax};
+use super::reader::{Form, Reader, Syntax};
 use crate::judge::columns::{self, Statement};
 use crate::judge::name::{Binding, Name};
 use crate::lexicon::meaning::{Field, Kind};
@@ -27,13 +27,6 @@ pub(super) const STATEMENTS: Syntax = Syntax {
 pub(super) const DETAILS: Syntax =
     Syntax { literals: &["Key (", "Failing row contains ("], read: detail };
 
-/// Entity Framework's `[Parameters=[@p0='…' (Size = 40), …]`, on the line before the statement.
-pub(super) const EARLY_PARAMETERS: Syntax =
-    Syntax { literals: &["[Parameters=[@"], read: early_parameters };
-
-/// How many lines a statement after its parameters may have.
-const STATEMENT_LINES: u8 = 64;
-
 /// How many lines after a statement its parameters are looked for.
 const PARAMETER_LINES: u8 = 3;
 
@@ -44,8 +37,8 @@ const STRING_LINES: u8 = 64;
 const CLAUSE_BYTES: usize = 160;
 
 #[derive(Clone, Default)]
-struct Sql {
-    statement: Statement,
+pub(super) struct Sql {
+    pub(super) statement: Statement,
     /// How many more lines may hold its parameters.
     lines_left: u8,
     /// How many more lines may belong to a string that is open.
@@ -81,7 +74,12 @@ fn statement(reader: &mut Reader<'_>, line: Line<'_>, keyword: Range<usize>) {
 
 impl Sql {
     /// Reads on in the statement, judges the values in its rows, and returns where it ends.
-    fn read_statement(&mut self, reader: &mut Reader<'_>, line: Line<'_>, mut at: usize) -> usize {
+    pub(super) fn read_statement(
+        &mut self,
+        reader: &mut Reader<'_>,
+        line: Line<'_>,
+        mut at: usize,
+    ) -> usize {
         let mut arrays = 0;
         loop {
             let next = line.run(at, |byte| !is_word(byte) && !b"'\";[]?$%:@".contains(&byte));
@@ -182,47 +180,6 @@ impl Form for Sql {
             .iter()
             .any(|word| line.find(at, word).is_some());
         self.lines_left > 0 && !is_next && !self.statement.parameters().is_empty()
-    }
-}
-
-/// Parameters that wait for their statement.
-#[derive(Clone)]
-struct Early {
-    sql: Sql,
-    /// The place of each, and its value.
-    values: Vec<(usize, Range<Offset>)>,
-}
-
-fn early_parameters(reader: &mut Reader<'_>, line: Line<'_>, lead: Range<usize>) {
-    if reader.is_open_after::<Early>(line) {
-        return;
-    }
-    let values = parameters::numbered(line, lead.end - 1).into_iter();
-    let values: Vec<_> =
-        values.map(|(place, it)| (place, reader.offset(it.start)..reader.offset(it.end))).collect();
-    if !values.is_empty() {
-        let sql = Sql { lines_left: STATEMENT_LINES, ..Sql::default() };
-        reader.continue_on_next_lines(Early { sql, values }, line);
-    }
-}
-
-impl Form for Early {
-    fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
-        let Self { sql, values } = self;
-        sql.read_statement(reader, line, line.start);
-        let names = sql.statement.parameters();
-        for (place, value) in values.extract_if(.., |it| it.0 < sql.statement.parameter_count()) {
-            let range = reader.find(value.start).zip(reader.find(value.end));
-            if let Some((&name, (start, end))) = names.get(place).zip(range) {
-                reader.judge(name, start..end);
-            }
-        }
-        sql.lines_left -= 1;
-        sql.lines_left > 0 && !values.is_empty()
-    }
-
-    fn held_from(&self) -> Option<Offset> {
-        self.values.first().map(|value| value.1.start)
     }
 }
 

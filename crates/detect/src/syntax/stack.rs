@@ -137,9 +137,7 @@ fn name_inside(outer: Name, columns: &[Name], place: Place) -> Name {
     match place {
         Place::Member(key) => outer.member(key),
         Place::Item(_) if outer.holds_rows() => outer.item(),
-        Place::Item(index) => {
-            columns.get(index).copied().filter(|it| it.is_sensitive()).unwrap_or(outer.item())
-        }
+        Place::Item(index) => outer.item().in_column(columns.get(index)),
     }
 }
 

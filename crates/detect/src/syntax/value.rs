@@ -210,16 +210,16 @@ fn group(
         _ => return None,
     };
     let word = line.get(first..end);
+    let is_hashed = HASHERS.has(word) && is_quote(line.byte(opener + 1));
     let callee = match word {
         [] => Callee::None,
         [b'A'..=b'Z', ..] | b"map" | b"dict" => Callee::Type,
-        _ if prefix.is_some() || line[opener] == b'{' || HASHERS.has(word) => Callee::Type,
+        _ if prefix.is_some() || line[opener] == b'{' || is_hashed => Callee::Type,
         _ => Callee::Function,
     };
     let is_value = || {
         let texture = Texture::of(word);
-        !HASHERS.has(word)
-            && (texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word))
+        !is_hashed && (texture.is_random() || texture.digits > 1 && !VOCABULARY.has_all(word))
     };
     let inside = line.after(opener + 1);
     // A map whose keys are numbers: `{0: …}`.
@@ -307,6 +307,7 @@ fn is_something_else(
     let may_be_password = || {
         name.kind == Kind::Password
             && rest.is_empty()
+            && memchr::memchr_iter(b'.', word).count() == 1
             && !VOCABULARY.has_all(word)
             && !names.judge(word).is_credential()
     };

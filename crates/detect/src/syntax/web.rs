@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::reader::{Form, Reader, Suspended};
-use crate::text::bytes::{run_end, run_start};
+use super::reader::{Form, Offset, Reader, Suspended};
+use super::wrapped::MESSAGE_BYTES;
+use crate::text::bytes::{line_end, run_end, run_start};
 use crate::text::cursor::Line;
 use crate::text::escapes;
 use crate::text::quote::json_value_around;
@@ -20,7 +21,11 @@ pub(crate) struct WebEscapes(SmallVec<[Range<usize>; 2]>);
 
 /// What the decoded lines so far have left open, such as a bracket of JSON in a page of HTML.
 #[derive(Clone, Default)]
-struct Decoded(Suspended);
+struct Decoded {
+    open: Suspended,
+    /// The lines with a value that a later line may yet name. They are read again as one text.
+    held: Option<Range<Offset>>,
+}
 
 fn is_in_line(byte: u8) -> bool {
     byte != b'\n' && byte != b'\r'
@@ -81,7 +86,34 @@ fn words_around(text: &[u8], stretch: Range<usize>) -> Range<usize> {
 
 impl Form for Decoded {
     fn read(&mut self, reader: &mut Reader<'_>, line: Line<'_>) -> bool {
-        reader.scan_view(&escaped::web(&line, line.start..line.end()), &mut self.0);
-        !self.0.forms.is_empty()
+        reader.scan_view(&escaped::web(&line, line.start..line.end()), &mut self.open);
+        let is_holding = self.open.forms.iter().any(|form| form.held_from().is_some());
+        let own = reader.offset(line.start)..reader.offset(line.end());
+        match &mut self.held {
+            None => self.held = is_holding.then_some(own),
+            Some(held) => {
+                held.end = own.end;
+                let is_long =
+                    reader.find(held.start).is_none_or(|it| line.end() - it > MESSAGE_BYTES);
+                if !is_holding || is_long {
+                    self.pause(reader);
+                    self.held = None;
+                }
+            }
+        }
+        !self.open.forms.is_empty()
+    }
+
+    fn held_from(&self) -> Option<Offset> {
+        self.held.as_ref().map(|held| held.start)
+    }
+
+    fn pause(&mut self, reader: &mut Reader<'_>) {
+        if let Some(held) = &self.held
+            && let Some((start, end)) = reader.find(held.start).zip(reader.find(held.end))
+            && line_end(reader.text, start) < end
+        {
+            reader.scan_view(&escaped::web(reader.text, start..end), &mut Suspended::default());
+        }
     }
 }

@@ -47,15 +47,13 @@ struct Wrapped {
     expects_more: bool,
 }
 
-/// Whether the line that ends at `newline` may go on in the next. This is asked of every line.
+/// Whether the line that ends at `end` may go on in the one at `next`. This is asked of every line.
 #[inline]
-pub(crate) fn may_go_on(text: &[u8], newline: usize) -> bool {
-    let is_full = newline
+pub(crate) fn may_go_on(text: &[u8], end: usize, next: usize) -> bool {
+    let is_full = end
         .checked_sub(PIPE_WIDTH)
-        .is_some_and(|start| matches!(text[..start], [] | [.., b'\n']));
-    is_full
-        || text[..newline].ends_with(b" ")
-        || !text.get(newline + 1).is_some_and(u8::is_ascii_graphic)
+        .is_some_and(|start| matches!(text[..start], [] | [.., b'\n' | b'\r']));
+    is_full || text[..end].ends_with(b" ") || !text.get(next).is_some_and(u8::is_ascii_graphic)
 }
 
 /// Reads the message that starts with `line`.

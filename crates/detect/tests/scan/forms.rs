@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use mcp_hush_detect::KnownValues;
 
-use crate::support::{SCANNER, check, marked, random};
+use crate::support::{SCANNER, check, marked, masked, random};
 
 #[test]
 fn brackets() {
@@ -214,6 +214,9 @@ fn a_list_of_rows_with_a_heading() {
         "[\n  [\n    \"id\",\n    \"api_key\"\n  ],\n  [\n    7,\n    \"«tulip»\"\n  ]\n]",
         r#"[["authorization","«$R»"],["accept","json"]]"#,
         r#"[["password","required"],["login","taken"]]"#,
+        r#"got {"passwords":[["«email»","«host»"],["«tulip42»","«maple77»"]]}"#,
+        r#"[["user","password","2024 score"],["ada","«tulip»","1"]]"#,
+        r#"[["grant_type","password"],["username","ada"]] [["lastName","asc"],["createdAt","desc"]]"#,
         r#"[["login","ada"],["token","type"],["port","http"]]"#,
     ]);
 }
@@ -222,6 +225,8 @@ fn a_list_of_rows_with_a_heading() {
 fn escaped_records_over_several_lines() {
     check(&[
         "{\n  &quot;password&quot;: {\n    &quot;S&quot;: &quot;«tulip»&quot;\n  }\n}",
+        "{\n  &quot;value&quot;: &quot;«tulip»&quot;,\n  &quot;name&quot;: &quot;password&quot;\n}",
+        "%7Bpassword:\na=1\n)=x",
         "password:«%22tulip»\n  «maple»%22\nnext",
     ]);
 }
@@ -232,6 +237,8 @@ fn a_quote_in_a_string_of_json_ends_with_that_string() {
         r#"{"note":"secret='«tulip»","user":"ada"}"#,
         r#"got {"note":"apikey:«[$R[x»","n":[1]}"#,
         "got {\"note\":\"enter password:\"}\ntulip42",
+        r#"got {"note":"Authorization:&quot; N ","n":1}"#,
+        r#"got {"label":"Password *","value":"«tulip»"}"#,
         r#"password='«a","b»' user=ada"#,
         r#"{"msg": "got\n {"api_key": "«tulip»"}"}"#,
         r#"{"old\tpassword": "«tulip»"}"#,
@@ -246,6 +253,11 @@ fn people_in_cards_calendars_assertions_and_hl7() {
         r#"<saml:Attribute Name="lastName"><saml:AttributeValue>«Fenn»</saml:AttributeValue>"#,
         "<Attribute Name=\"http://a.test/claims/surname\" Format=\"uri\">\n<AttributeValue type=\"s\">«Fenn»</AttributeValue>",
         "PID|1||«448213^^^WARD^MR»||«FENN^OTTOLINE»||«19610409»|F\rOBX|1|NM|7",
+        r#"PID|1||«448213»|""|«FENN^OTTOLINE»"#,
+        "INFO|PID|4312|worker started|ok",
+        "O=Acme;CN=Acme Root CA",
+        r#"<Attribute Name="password">«tulip»</Attribute>"#,
+        "<Attribute Name=\"password\">\n«tulip42»\n</Attribute>",
         "PID|USER|COMMAND",
         "sn: «Fenn»\nsn: 4X7-221",
     ]);
@@ -258,6 +270,8 @@ fn sentences_in_other_scripts() {
         "パスワードは «tulip42» です",
         "неверный пароль «Vq7mTz4K» для входа",
         "电话«13800138000»已验证",
+        "密码已重置为“«tulip42»”",
+        "密码是base64编码的",
         "пароль required для входа",
         "密码是config.yaml",
     ]);
@@ -267,6 +281,7 @@ fn sentences_in_other_scripts() {
 fn names_and_values_in_binary_formats() {
     check(&[
         r"b'\x8c\x08password\x94\x8c\x07«tulip42»\x94u.'",
+        r"b'\x08password\x94\x8c\n«tulip42abc»\x94'",
         r"b'\xa8password\xa7«tulip42»\xa2id\x01'",
     ]);
 }
@@ -286,5 +301,16 @@ fn what_database_and_browser_tools_print() {
         "webhook_secret=«https://hooks.acme.test/in/$H»",
         "password: «ottoline.fenn»",
         "password: opts.pwd",
+        "password: process.env.PGPW",
+        "token = sha256(data).hexdigest()",
+        "SET password = digest('«tulip»', 'sha256')",
     ]);
+}
+
+#[test]
+fn text_that_is_encoded_too_deeply_is_masked_inside_its_strings() {
+    let text = format!("  \"&#x27;a\": \"b{}\"", "\\".repeat(128));
+    let once = masked(&text);
+    assert!(once.ends_with("\"[REDACTED:secret]\""), "{once}");
+    assert_eq!(once.matches('"').count(), 4, "{once}");
 }

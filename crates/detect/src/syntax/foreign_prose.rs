@@ -5,14 +5,21 @@ use super::link::Link;
 use super::reader::Reader;
 use super::value::{self, Value};
 use crate::judge::name::Binding;
-use crate::lexicon::languages::{COPULAS, may_end_in_name};
+use crate::lexicon::languages::{LINKS, may_end_in_name};
 use crate::text::cursor::Line;
+
+/// As in `密码已重置为“…”`.
+const MOST_LINKS: usize = 4;
 
 /// Reads the ASCII text at `start` as the value of the name before it, if there is one.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, start: usize) {
-    let lead = line.before(start).trim_ascii_end();
-    let stated = COPULAS.iter().find_map(|copula| lead.strip_suffix(copula.as_bytes()));
-    let lead = stated.unwrap_or(lead).trim_ascii_end();
+    let (mut lead, mut is_linked) = (line.before(start).trim_ascii_end(), false);
+    for _ in 0..MOST_LINKS {
+        let Some(rest) = LINKS.iter().find_map(|link| lead.strip_suffix(link.as_bytes())) else {
+            break;
+        };
+        (lead, is_linked) = (rest.trim_ascii_end(), true);
+    }
     // After an operator it is read as a pair.
     if !may_end_in_name(lead) || b":=".contains(&line[start]) {
         return;
@@ -23,7 +30,7 @@ pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, start: usize) {
     if !name.is_sensitive() {
         return;
     }
-    let is_loose = stated.is_none() && name.is_credential();
+    let is_loose = !is_linked && name.is_credential();
     let link = Link::bare(if is_loose { Binding::InSentence } else { Binding::Adjacent }, start);
     let line = line.up_to(line.run(start, |byte| byte.is_ascii()));
     if let Value::Scalar(scalar) = value::at(reader.names, line, name, link, None) {
