@@ -45,7 +45,7 @@ fn an_event_arrives_though_a_fault_follows_in_the_same_packet() {
     let link = Link::new("");
     let (mut client, mut server) = link.stream(POST, &call(json!({})));
     let event = log_event("whole");
-    server.send(&format!("{:x}\r\n{event}\r\nno chunk's size\r\n", event.len()));
+    server.send(format!("{:x}\r\n{event}\r\nno chunk's size\r\n", event.len()));
     assert_eq!([client.chunk(), client.chunk()], [Some(event), None]);
     link.still_works();
 }
