@@ -4,6 +4,7 @@
 #![no_main]
 
 #[path = "../../src/commands/filter/cleaner.rs"]
+#[expect(dead_code, reason = "no input here pauses")]
 mod cleaner;
 
 use std::sync::LazyLock;
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use cleaner::Cleaner;
 use mcp_hush_core::Engine;
-use mcp_hush_fuzz::channel::{Channels, without_detectors};
+use mcp_hush_fuzz::channel::{Channels, widen_masks, without_detectors};
 use mcp_hush_fuzz::secret::SECRET;
 use mcp_hush_fuzz::{UNLIMITED_POLICY, chunk_bytes, engine};
 
@@ -80,12 +81,14 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     for (name, route) in ROUTES {
         let Some(got) = route(&text).map(plain) else { continue };
         // A line that has been passed on can't lose a value that a later line teaches. The second
-        // time, every channel has learned all that there is to learn.
+        // time, every channel has learned all that there is to learn, though a value may have been
+        // learned with more or less of what is glued to it.
+        let has_learned = got[0] != got[1] || expected[0] != expected[1];
+        let is_alike = got[1].matches(SECRET).count() == expected[1].matches(SECRET).count()
+            && (has_learned || widen_masks(&got[1]) == widen_masks(&expected[1]));
         assert!(
-            got[0] == expected[0] || got[1] == expected[1],
-            "the text {text:?}\nat once on stderr gives {:?}\nbut {name} {:?}",
-            expected[0],
-            got[0],
+            got[0] == expected[0] || is_alike,
+            "the text {text:?}\nat once on stderr gives {expected:?}\nbut {name} {got:?}",
         );
     }
 });

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mcp_hush_core::Engine;
-use mcp_hush_fuzz::channel::{Channels, without_detectors};
+use mcp_hush_fuzz::channel::{Channels, widen_masks, without_detectors};
 use mcp_hush_fuzz::secret::SECRET;
 use mcp_hush_fuzz::{UNLIMITED_POLICY, engine};
 use serde_json::Value;
@@ -31,16 +31,11 @@ fn comparable(mut json: Value) -> (String, usize, bool) {
     (without_detectors(&masked_words(json).to_string()), secrets, has_masked_key)
 }
 
-/// Widens each mask to the white space around it. A string is read with its escapes in text, and
-/// decoded as data, so a mask that is glued to other characters may end a little differently.
+/// A string is read with its escapes in text, and decoded as data, so a mask that is glued to other
+/// characters may end a little differently.
 fn masked_words(json: Value) -> Value {
     match json {
-        Value::String(text) => {
-            let widen = |word| if str::contains(word, "[REDACTED:") { "[REDACTED]" } else { word };
-            let mut words: Vec<_> = text.split(char::is_whitespace).map(widen).collect();
-            words.dedup_by(|word, before| word == before && *word == "[REDACTED]");
-            words.join(" ").into()
-        }
+        Value::String(text) => widen_masks(&text).into(),
         Value::Array(items) => items.into_iter().map(masked_words).collect(),
         Value::Object(members) => {
             members.into_iter().map(|(key, value)| (key, masked_words(value))).collect()
@@ -71,7 +66,8 @@ fn on_stderr(prefix: &str, json: &str) -> [(String, usize, bool); 2] {
     let (text, mut channels) = (format!("{prefix}{json}\n"), Channels::new(&ENGINE));
     [(); 2].map(|()| {
         let out = channels.stderr([text.as_bytes()], Duration::ZERO);
-        let parsed = out.strip_prefix(prefix.as_bytes()).map(serde_json::from_slice);
+        // A line that is too much work to read may lose its prefix too.
+        let parsed = memchr::memchr(b'{', &out).map(|start| serde_json::from_slice(&out[start..]));
         let Some(Ok(json)) = parsed else {
             panic!("the text {text:?}\nis no longer JSON: {:?}", String::from_utf8_lossy(&out))
         };

@@ -75,3 +75,11 @@ pub fn without_detectors(text: &str) -> String {
     }
     plain
 }
+
+/// `text` with each mask widened to the white space around it.
+pub fn widen_masks(text: &str) -> String {
+    let widen = |word| if str::contains(word, "[REDACTED") { "[REDACTED]" } else { word };
+    let mut words: Vec<_> = text.split(char::is_whitespace).map(widen).collect();
+    words.dedup_by(|word, before| word == before && *word == "[REDACTED]");
+    words.join(" ")
+}

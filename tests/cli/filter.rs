@@ -1,8 +1,11 @@
 //! `filter` and `demo`.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use serde_json::json;
 
-use crate::rig::{Home, Outcome, log, utf16};
+use crate::rig::{Home, Outcome, log, token, utf16};
 
 fn capture(address: &str) -> String {
     let quiet = log(json!({"to": address})).trim_end().replace("info", "debug");
@@ -60,4 +63,28 @@ fn the_demo_shows_each_leak_before_and_not_after() {
 fn a_frame_does_not_pass_a_line_that_looks_folded() {
     let input = format!("rows read: 1200 \n{}after\n", log(json!("next")));
     assert_eq!(Outcome::of(&mut Home::new().command(&["filter"]), &input).exits(0).stdout, input);
+}
+
+#[test]
+fn explain_counts_a_line_that_has_waited_for_the_next() {
+    let input =
+        format!("start\nsent {0}\nto ada@example.org {0}\n{1}", token(), log(json!("next")));
+    assert_eq!(
+        Outcome::of(&mut Home::new().command(&["filter", "--explain"]), input).stderr,
+        "mcp-hush: -:2: stderr: masked (github_token), byte 6\n\
+         mcp-hush: -:3: stderr: masked (email), byte 4\n\
+         mcp-hush: -:3: stderr: masked (github_token), byte 20\n"
+    );
+}
+
+#[test]
+fn a_held_line_shows_though_the_pipe_stays_silent() {
+    let (home, line) = (Home::new(), "listening on /run/orders/server.socket\n");
+    let mut command = home.command(&["filter"]);
+    let mut filter = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    filter.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+    let mut shown = String::new();
+    BufReader::new(filter.stdout.as_mut().unwrap()).read_line(&mut shown).unwrap();
+    assert_eq!(shown, line);
+    assert!(filter.wait().unwrap().success());
 }

@@ -89,6 +89,11 @@ impl TextFilter {
         }
     }
 
+    /// How much of the input so far waits to be shown.
+    pub fn held_bytes(&self) -> usize {
+        self.reader.held_bytes()
+    }
+
     /// Whether the output so far ends inside a line.
     pub fn is_mid_line(&self) -> bool {
         self.is_mid_line

@@ -41,6 +41,12 @@ impl Context {
     pub fn is_open(&self) -> bool {
         !self.suspended.forms.is_empty() || self.echo.is_some()
     }
+
+    /// Whether all that waits for the next text does so on a mere chance.
+    pub(crate) fn holds_briefly(&self) -> bool {
+        let mut holding = self.suspended.forms.iter().filter(|form| form.held_from().is_some());
+        self.echo.is_none() && holding.all(|form| form.holds_briefly())
+    }
 }
 
 impl fmt::Debug for Context {

@@ -83,7 +83,18 @@ impl TextStream {
 
     /// Whether some of the text hasn't been released.
     pub fn is_holding(&self) -> bool {
-        self.released < self.buffer.len()
+        self.held_bytes() > 0
+    }
+
+    /// How much of the text hasn't been released.
+    pub fn held_bytes(&self) -> usize {
+        self.buffer.len() - self.released
+    }
+
+    /// Whether what is held is whole lines that are unlikely to go on. If they do, the rest comes
+    /// at once, so a moment's wait will do.
+    pub fn holds_briefly(&self) -> bool {
+        self.scanned == self.buffer.len() && self.context.holds_briefly()
     }
 
     /// The next piece that can be released, if there is one.
@@ -288,7 +299,7 @@ impl fmt::Debug for TextStream {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("TextStream")
-            .field("held", &(self.buffer.len() - self.released))
+            .field("held", &self.held_bytes())
             .finish_non_exhaustive()
     }
 }

@@ -2,27 +2,38 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mcp_hush_core::{Connection, Engine, Outlet, Position, Reason, TextFilter, Verdict};
 use mcp_hush_tower::Rewriter;
 
+/// How far the input has been read.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// The number of the latest line.
+    pub(super) line: u64,
+    /// The text that hadn't been shown before that line came, with that line if it is text too.
+    pub(super) text: Vec<u8>,
+    /// The number of the line with which `text` starts.
+    pub(super) text_line: u64,
+}
+
 pub(super) struct Cleaner<'a> {
     engine: &'a Engine,
-    /// Gets each line's number once the engine's listeners have heard of its changes.
-    after_line: Option<&'a dyn Fn(u64)>,
+    /// Called once the engine's listeners have heard of the changes that a line has led to.
+    after_line: Option<&'a dyn Fn(&Progress)>,
     connection: Connection,
     outlet: Outlet,
     text: TextFilter,
     /// Text that has yet to take its place among the frames.
     cleaned: Vec<u8>,
-    line_number: u64,
+    progress: Progress,
     /// No rule here depends on the time.
     now: Instant,
 }
 
 impl<'a> Cleaner<'a> {
-    pub(super) fn new(engine: &'a Engine, after_line: Option<&'a dyn Fn(u64)>) -> Self {
+    pub(super) fn new(engine: &'a Engine, after_line: Option<&'a dyn Fn(&Progress)>) -> Self {
         Self {
             engine,
             after_line,
@@ -30,7 +41,7 @@ impl<'a> Cleaner<'a> {
             outlet: Outlet::default(),
             text: TextFilter::default(),
             cleaned: Vec::new(),
-            line_number: 0,
+            progress: Progress::default(),
             now: Instant::now(),
         }
     }
@@ -47,8 +58,30 @@ impl<'a> Cleaner<'a> {
             self.text.finish(self.engine, &mut self.connection, self.now, &mut self.cleaned);
             self.end_line();
         }
+        self.write_text(out)
+    }
+
+    /// How long the text that is held may wait for its next line.
+    pub(super) fn patience(&self) -> Option<Duration> {
+        self.text.deadline().map(|due| due - self.now)
+    }
+
+    /// Shows the text that is held, since no line has come.
+    pub(super) fn pause(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.release_text();
+        self.end_line();
+        self.write_text(out)
+    }
+
+    fn write_text(&mut self, out: &mut impl Write) -> io::Result<()> {
         out.write_all(self.cleaned.drain(..).as_slice())?;
         out.flush()
+    }
+
+    fn release_text(&mut self) {
+        if let Some(due) = self.text.deadline() {
+            self.text.tick(self.engine, &mut self.connection, due, &mut self.cleaned);
+        }
     }
 
     /// Returns the run up to its last frame, if that has changed. Later text is left in `cleaned`.
@@ -56,7 +89,7 @@ impl<'a> Cleaner<'a> {
         // Lines of text are gathered, since the scanner is quickest on many at once.
         let (mut lines, mut text) = (Rewriter::new(run), None);
         while let Some(line) = lines.next_line() {
-            self.line_number += 1;
+            self.progress.line += 1;
             let verdict =
                 self.connection.server_frame(self.engine, &mut self.outlet, line, self.now);
             if verdict == Verdict::Drop(Reason::NotAFrame) {
@@ -69,9 +102,7 @@ impl<'a> Cleaner<'a> {
             } else {
                 self.push_text(run, text.take());
                 // A line that looks folded is held for the next, and the frame must not pass it.
-                if let Some(due) = self.text.deadline() {
-                    self.text.tick(self.engine, &mut self.connection, due, &mut self.cleaned);
-                }
+                self.release_text();
                 lines.insert(&mut self.cleaned);
                 lines.apply(&verdict);
             }
@@ -83,11 +114,32 @@ impl<'a> Cleaner<'a> {
 
     fn push_text(&mut self, run: &[u8], range: Option<Range<usize>>) {
         if let Some(text) = range.map(|range| &run[range]) {
+            if self.after_line.is_some() {
+                self.progress.add(text);
+            }
             self.text.push(self.engine, &mut self.connection, text, self.now, &mut self.cleaned);
         }
     }
 
-    fn end_line(&self) {
-        self.after_line.iter().for_each(|report| report(self.line_number));
+    fn end_line(&mut self) {
+        if let Some(report) = self.after_line {
+            report(&self.progress);
+            self.progress.keep(self.text.held_bytes());
+        }
+    }
+}
+
+impl Progress {
+    fn add(&mut self, line: &[u8]) {
+        if self.text.is_empty() {
+            self.text_line = self.line;
+        }
+        self.text.extend_from_slice(line);
+    }
+
+    /// Forgets all but the last `bytes` of the text.
+    fn keep(&mut self, bytes: usize) {
+        let shown = self.text.drain(..self.text.len().saturating_sub(bytes));
+        self.text_line += memchr::memchr_iter(b'\n', shown.as_slice()).count() as u64;
     }
 }

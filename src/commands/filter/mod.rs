@@ -1,19 +1,23 @@
 //! `mcp-hush filter`: cleans captures and text logs.
 
 mod cleaner;
+mod explain;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::Context;
 use clap::ValueHint;
 use mcp_hush_core::{Engine, Policy};
 use mcp_hush_tower::{LineBuffer, System};
 
-use crate::{input, terminal};
-use cleaner::Cleaner;
+use crate::input;
+use cleaner::{Cleaner, Progress};
+use explain::Notes;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,20 +44,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = Engine::new(Policy::load(&args.policy, &System)?.for_captures());
     System.teach(&mut engine);
-    let (sender, notes) = mpsc::channel();
-    if args.explain {
-        engine.on_event(move |event| {
-            let offset = event.offset.map(|at| format!(", byte {}", at + 1)).unwrap_or_default();
-            let _ = sender.send(format!("{event}{offset}"));
-        });
-    }
+    let notes = args.explain.then(|| Notes::listen(&mut engine));
     let (mut out, mut is_mid_line) = (io::stdout().lock(), false);
     for path in &args.files {
-        let explain = |line: u64| {
-            for note in notes.try_iter() {
-                terminal::say(format_args!("{}:{line}: {note}", path.display()));
-            }
-        };
+        let explain = |progress: &Progress| notes.iter().for_each(|it| it.print(path, progress));
         // One file's last line must not run into the next file's first.
         if is_mid_line {
             writeln!(out).context(CANT_WRITE)?;
@@ -71,13 +65,42 @@ fn copy(
     mut cleaner: Cleaner<'_>,
     out: &mut impl Write,
 ) -> anyhow::Result<bool> {
-    let name = || path.display().to_string();
-    let (mut input, mut lines) = (input::open(path).with_context(name)?, LineBuffer::default());
+    let runs = read_runs(path.to_owned(), line_bytes)?;
     loop {
-        let (run, has_ended) = lines.read(&mut input, line_bytes).with_context(name)?;
-        cleaner.clean(run, has_ended, out).context(CANT_WRITE)?;
+        let run = match runs.recv_timeout(cleaner.patience().unwrap_or(Duration::MAX)) {
+            Err(RecvTimeoutError::Timeout) => {
+                cleaner.pause(out).context(CANT_WRITE)?;
+                continue;
+            }
+            run => run?,
+        };
+        let (run, has_ended) = run.with_context(|| path.display().to_string())?;
+        cleaner.clean(&run, has_ended, out).context(CANT_WRITE)?;
         if has_ended {
             return Ok(!run.is_empty());
         }
     }
+}
+
+/// Whole lines, and whether they are the last.
+type Run = (Vec<u8>, bool);
+
+/// Reads in a thread of its own, so that a pipe that falls silent doesn't keep held text from showing.
+fn read_runs(path: PathBuf, line_bytes: usize) -> io::Result<Receiver<io::Result<Run>>> {
+    let (sender, runs) = mpsc::sync_channel(1);
+    thread::Builder::new().spawn(move || {
+        let result = input::open(&path).and_then(|mut input| {
+            let mut lines = LineBuffer::default();
+            loop {
+                let (run, has_ended) = lines.read(&mut input, line_bytes)?;
+                if sender.send(Ok((run.to_vec(), has_ended))).is_err() || has_ended {
+                    return Ok(());
+                }
+            }
+        });
+        if let Err(error) = result {
+            let _ = sender.send(Err(error));
+        }
+    })?;
+    Ok(runs)
 }

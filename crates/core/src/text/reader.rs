@@ -16,6 +16,10 @@ use crate::policy::Scope;
 /// How long text waits for what follows it before it is shown, as a prompt must be.
 const LONGEST_HOLD: Duration = Duration::from_millis(250);
 
+/// How long a line waits that a logger may have wrapped, though it doesn't look so. A program writes
+/// the lines of one message in far less.
+const BRIEF_HOLD: Duration = Duration::from_millis(10);
+
 /// After this long with nothing new, a program is taken to have stopped writing.
 const SILENCE: Duration = Duration::from_millis(100);
 
@@ -71,7 +75,13 @@ impl Reader {
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        self.due.map(|(due, _)| due)
+        let (due, last) = self.due?;
+        let is_brief = self.record.is_empty() && self.stream.holds_briefly();
+        Some(if is_brief { due.min(last + BRIEF_HOLD) } else { due })
+    }
+
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.stream.held_bytes() + self.record.len()
     }
 
     /// Appends what may be shown to `out`. After a panic, the text that was held is withheld.
@@ -125,7 +135,7 @@ impl Reader {
     }
 
     fn is_holding(&self) -> bool {
-        self.stream.is_holding() || !self.record.is_empty()
+        self.held_bytes() > 0
     }
 
     fn take(

@@ -164,3 +164,21 @@ fn no_mask_takes_the_punctuation_of_json() {
         assert_gone("Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3", cleaned);
     }
 }
+
+#[test]
+fn json_stays_valid_whatever_its_keys_look_like() {
+    let backslashes = "\\".repeat(40);
+    for document in [
+        json!({"9&quot;@b.tn": ""}),
+        json!({"Authorization:": {"": ""}}),
+        json!({"Authorization:": [true, 5, {}]}),
+        json!({"Cookie('": {"": "Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3"}, "": 5}),
+        json!({"g": format!("Zq7Lm2Xv9Rt4Kd8Wz1Bn6Hs3{backslashes}&quot;"), "n": [1, null]}),
+    ] {
+        for text in [format!("got {document}\n"), format!("got {document:#}\n")] {
+            let cleaned = on_stderr([&*text]);
+            let json = &cleaned[cleaned.find('{').unwrap()..];
+            assert!(serde_json::from_str::<Value>(json).is_ok(), "{cleaned}");
+        }
+    }
+}

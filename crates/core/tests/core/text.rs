@@ -41,10 +41,10 @@ impl Stderr {
 
 #[test]
 fn each_scope() {
-    let line = format!("ada@example.org {}\n", token());
+    let line = format!("{} ada@example.org\n", token());
     for (policy, expected) in [
-        ("", "[REDACTED:email] [REDACTED:github_token]\n"),
-        ("channels: {stderr: credentials}", "ada@example.org [REDACTED:github_token]\n"),
+        ("", "[REDACTED:github_token] [REDACTED:email]\n"),
+        ("channels: {stderr: credentials}", "[REDACTED:github_token] ada@example.org\n"),
         ("channels: {stderr: off}", &line),
         ("mode: monitor", &line),
     ] {
@@ -99,10 +99,22 @@ fn lines_past_the_rate_are_dropped_whole_and_counted() {
 }
 
 #[test]
+fn a_line_that_ends_in_a_long_word_waits_a_moment_for_the_rest_of_it() {
+    let (token, mut stderr) = (token(), Stderr::new(""));
+    let (start, rest) = token.split_at(20);
+    assert_eq!(stderr.write(format!("sent {start}\n")), "");
+    assert_gone(start, stderr.write(format!("    {rest} away\n")));
+
+    let (line, start) = ("reading /srv/orders/january.csv\n", stderr.link.now);
+    assert_eq!(stderr.write(line) + &stderr.wait(), line);
+    assert_eq!(stderr.link.now - start, Duration::from_millis(10));
+}
+
+#[test]
 fn a_panic_withholds_the_text() {
     let mut stderr = Stderr::new("");
     stderr.link.engine.on_event(|_| panic!("a listener's fault"));
-    assert_gone(&token(), stderr.write(format!("{0} {0}\n", token())));
+    assert_gone(&token(), stderr.write(format!("{0} {0} sent\n", token())));
     assert_eq!(stderr.write("next\n"), "next\n");
 }
 

@@ -34,6 +34,11 @@ pub(crate) trait Form: DynClone + Send + Sync + 'static {
         None
     }
 
+    /// Whether it holds text back on a mere chance, which is worth only a moment's wait.
+    fn holds_briefly(&self) -> bool {
+        false
+    }
+
     /// Reports what it can of the text so far, since no more of it is coming for now.
     fn pause(&mut self, _reader: &mut Reader<'_>) {}
 

@@ -43,8 +43,27 @@ struct Wrapped {
     breaks: Vec<Break>,
     /// The width to the right of the column, where the first line has its source position.
     reserved: Option<usize>,
-    /// Whether the latest line is laid out so that more of the message is likely to follow.
-    expects_more: bool,
+    more: More,
+}
+
+/// Whether more of the message follows the latest line, as far as its layout tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum More {
+    No,
+    Perhaps,
+    Likely,
+}
+
+impl More {
+    fn after(line: Line<'_>) -> Self {
+        if expects_more(line) {
+            Self::Likely
+        } else if may_be_cut(line) {
+            Self::Perhaps
+        } else {
+            Self::No
+        }
+    }
 }
 
 /// Whether the line that ends at `end` may go on in the one at `next`. This is asked of every line.
@@ -58,25 +77,19 @@ pub(crate) fn may_go_on(text: &[u8], end: usize, next: usize) -> bool {
 
 /// Reads the message that starts with `line`.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>) {
-    let end = margin::words_end(line);
-    if reader.lines == Lines::Running
-        && line.bytes().len() < MESSAGE_BYTES / 4
-        && (end < line.end() || is_full(line) || may_be_folded(line, end))
-        && !reader.is_open_after::<Wrapped>(line)
+    if reader.lines == Lines::Running && may_be_cut(line) && !reader.is_open_after::<Wrapped>(line)
     {
         let start = reader.offset(line.start);
-        let expects_more = expects_more(line);
-        reader.continue_on_next_lines(
-            Wrapped {
-                first: start,
-                latest: start,
-                breaks: Vec::new(),
-                reserved: None,
-                expects_more,
-            },
-            line,
-        );
+        let (breaks, more) = (Vec::new(), More::after(line));
+        let form = Wrapped { first: start, latest: start, breaks, reserved: None, more };
+        reader.continue_on_next_lines(form, line);
     }
+}
+
+fn may_be_cut(line: Line<'_>) -> bool {
+    let end = margin::words_end(line);
+    line.bytes().len() < MESSAGE_BYTES / 4
+        && (end < line.end() || is_full(line) || may_be_folded(line, end))
 }
 
 fn is_full(line: Line<'_>) -> bool {
@@ -193,12 +206,16 @@ impl Form for Wrapped {
             self.breaks.clear();
         }
         self.breaks.push(kind);
-        (self.latest, self.expects_more) = (reader.offset(next.start), expects_more(next));
+        (self.latest, self.more) = (reader.offset(next.start), More::after(next));
         true
     }
 
     fn held_from(&self) -> Option<Offset> {
-        self.expects_more.then_some(self.first)
+        (self.more != More::No).then_some(self.first)
+    }
+
+    fn holds_briefly(&self) -> bool {
+        self.more == More::Perhaps
     }
 
     fn pause(&mut self, reader: &mut Reader<'_>) {

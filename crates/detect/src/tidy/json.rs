@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::finding::{Basis, Finding};
+use crate::finding::Finding;
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::{escapes, quote};
@@ -12,62 +12,151 @@ use crate::text::{escapes, quote};
 /// Longer than any number that could be found.
 const NUMBER_BYTES: usize = 64;
 
+/// A line that may hold JSON.
+struct JsonLine<'a> {
+    line: Line<'a>,
+    /// Where its first `[` is.
+    list: Option<usize>,
+    /// The contents of the strings in double quotes that end as those of JSON do.
+    strings: SmallVec<[Range<usize>; 8]>,
+}
+
 /// Fits the findings from index `first` on to the JSON in `line`, if it has any.
 pub(super) fn keep_valid(line: Line<'_>, out: &mut Vec<Finding>, first: usize) {
     if !line.bytes().starts_with(b" ") && memchr::memchr2(b'[', b'"', line.bytes()).is_none() {
         return;
     }
-    let list = memchr::memchr(b'[', line.bytes()).map(|at| line.start + at);
-    let is_json = |literal: &quote::Literal| {
-        literal.is_closed()
-            && matches!(line.after(line.blanks(literal.end)), [] | [b',' | b':' | b'}' | b']', ..])
-    };
-    let strings = quote::literals(line, |literal| literal.mark != b'"').filter(is_json);
-    let last = out[first..].iter().map(|found| found.end).max().unwrap_or(0);
-    let strings = strings.map(|literal| literal.contents).take_while(|string| string.start <= last);
-    let strings: SmallVec<[_; 8]> = strings.collect();
-    let after_string = |string: &Range<usize>| line.run(string.end, is_punctuation);
-    let mut index = first;
-    while let Some(&found) = out.get(index) {
-        let next = strings.partition_point(|string| string.end <= found.start);
-        match strings.get(next).filter(|string| string.start <= found.start) {
-            Some(_) if found.quote.is_some() => {}
-            // An echo that goes on in the next line is in no string of JSON.
-            Some(_) if found.end > line.end() && !found.is_structure => {}
-            Some(string) if found.is_structure && found.end <= string.end => {}
-            Some(string) => {
-                out[index] =
-                    found.at(whole_escapes(line, found.start..found.end.min(string.end), string));
-                // What is left may start in a number, or in the next string.
-                out.extend(found.within(&(after_string(string)..line.end())));
-            }
-            // The punctuation before the first string has to stay.
-            None if found.basis == Basis::Unread
-                && let Some(string) = strings.first()
-                && (found.start..found.end).contains(&string.start)
-                && line.run(found.start, is_punctuation) >= string.start =>
-            {
-                out[index] = found.at(string.start..found.end);
-                continue;
-            }
-            // It starts in the punctuation after a string, which has to stay.
-            None if !found.is_whole()
-                && let Some(rest) =
-                    next.checked_sub(1).map(|last| after_string(&strings[last]))
-                && rest > found.start =>
-            {
-                out.swap_remove(index);
-                out.extend(found.within(&(rest..line.end())));
-                continue;
-            }
-            None => out[index] = as_string(line, list, found).unwrap_or(found),
-        }
-        index += 1;
+    let findings: SmallVec<[Finding; 4]> = out.drain(first..).collect();
+    let json = JsonLine::new(line, findings.iter().map(|found| found.end).max().unwrap_or(0));
+    for found in findings {
+        json.fit(found, out);
     }
 }
 
+impl<'a> JsonLine<'a> {
+    /// Looks for strings up to `end`.
+    fn new(line: Line<'a>, end: usize) -> Self {
+        let is_json = |literal: &quote::Literal| {
+            literal.is_closed()
+                && matches!(
+                    line.after(line.blanks(literal.end)),
+                    [] | [b',' | b':' | b'}' | b']', ..]
+                )
+        };
+        let strings = quote::literals(line, |literal| literal.mark != b'"').filter(is_json);
+        let strings = strings.map(|literal| literal.contents).take_while(|it| it.start <= end);
+        let list = memchr::memchr(b'[', line.bytes()).map(|at| line.start + at);
+        Self { line, list, strings: strings.collect() }
+    }
+
+    /// Appends the parts of `whole` that can be masked with no harm to the JSON.
+    fn fit(&self, whole: Finding, out: &mut Vec<Finding>) {
+        let (line, mut rest) = (self.line, Some(whole));
+        while let Some(found) = rest.take() {
+            let (before, after) =
+                self.strings.split_at(self.strings.partition_point(|it| it.end <= found.start));
+            let end = match after.first().filter(|string| string.start <= found.start) {
+                Some(_) if found.quote.is_some() => return out.push(found),
+                // An echo that goes on in the next line is in no string of JSON.
+                Some(_) if found.end > line.end() && !found.is_structure => return out.push(found),
+                Some(string) if found.is_structure && found.end <= string.end => {
+                    return out.push(found);
+                }
+                Some(string) => {
+                    let part = found.start..found.end.min(string.end);
+                    out.push(found.at(whole_escapes(line, part, string)));
+                    string.end
+                }
+                None if found.is_whole() && found == whole => {
+                    return out.push(self.as_string(found).unwrap_or(found));
+                }
+                None => {
+                    let mut reached = after.iter().take_while(|string| string.start <= found.end);
+                    let next = reached.find(|string| self.starts_as_json(string));
+                    let start = before
+                        .last()
+                        .map_or(0, |it| line.up_to(found.end).run(it.end, is_punctuation));
+                    let end = next.map_or(found.end, |string| {
+                        line.from(found.start).run_back(string.start, is_punctuation)
+                    });
+                    if let Some(part) = found.within(&(start..end)) {
+                        self.fit_between_strings(part, out);
+                    }
+                    next.map_or(found.end, |string| string.start)
+                }
+            };
+            rest = found.within(&(end..line.end()));
+        }
+    }
+
+    fn starts_as_json(&self, string: &Range<usize>) -> bool {
+        let lead = self.line.before(self.line.run_back(string.start - 1, is_blank));
+        matches!(lead, [] | [.., b'{' | b'[' | b','] | [.., b'"', b':'])
+    }
+
+    /// Where a finding takes in brackets and commas of JSON, only the numbers among them are masked.
+    fn fit_between_strings(&self, found: Finding, out: &mut Vec<Finding>) {
+        if found.end > self.line.end() {
+            return out.push(found);
+        }
+        let near = self
+            .line
+            .from(found.start.saturating_sub(NUMBER_BYTES))
+            .up_to(found.end + NUMBER_BYTES);
+        let (mut at, mut numbers) =
+            (near.run_back(found.start, |byte| !is_punctuation(byte)), Vec::new());
+        while at < found.end {
+            let word = at..near.run(at, |byte| !is_separator(byte));
+            at = near.run(word.end, is_separator);
+            if let Some(mut part) = found.within(&word)
+                && !matches!(near.get(word), b"true" | b"false" | b"null")
+            {
+                part.is_structure = false;
+                let Some(number) = self.as_string(part) else { return out.push(found) };
+                numbers.push(number);
+            }
+        }
+        out.extend(numbers);
+    }
+
+    /// The finding for all of a number, a list or an object that stands where JSON has a value.
+    fn as_string(&self, found: Finding) -> Option<Finding> {
+        let Self { line, list, .. } = *self;
+        let range = if found.is_structure {
+            Some(found.range()).filter(|range| b"[{".contains(&line.byte(range.start)))?
+        } else {
+            let is_numeric = |byte: u8| byte.is_ascii_digit() || b"+-.eE".contains(&byte);
+            let start = line
+                .from(found.start.saturating_sub(NUMBER_BYTES))
+                .run_back(found.start, is_numeric);
+            let end = line.up_to(found.end + NUMBER_BYTES).run(start, is_numeric);
+            let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
+                && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
+            (is_number && end >= found.end).then_some(start..end)?
+        };
+        let lead = line.before(line.run_back(range.start, is_blank));
+        let is_value = match lead {
+            [key @ .., b':'] => key.trim_ascii_end().ends_with(b"\""),
+            [.., b'[' | b','] => list.is_some_and(|list| list < range.start),
+            [] => range.start > line.start,
+            _ => false,
+        };
+        let ends_value = found.is_structure
+            || matches!(line.after(line.blanks(range.end)), [] | [b',' | b'}' | b']', ..]);
+        (is_value && ends_value).then(|| {
+            let mut whole = found.at(range);
+            whole.quote = Some(0);
+            whole
+        })
+    }
+}
+
+fn is_separator(byte: u8) -> bool {
+    b",{}[] ".contains(&byte)
+}
+
 fn is_punctuation(byte: u8) -> bool {
-    b"\",:{}[] ".contains(&byte)
+    is_separator(byte) || byte == b'"' || byte == b':'
 }
 
 /// `range` widened so that it cuts no escape of `string`.
@@ -83,34 +172,4 @@ fn whole_escapes(line: Line<'_>, mut range: Range<usize>, string: &Range<usize>)
     range.start = escape_around(range.start).map_or(range.start, |escape| escape.start);
     range.end = escape_around(range.end).map_or(range.end, |escape| escape.end);
     range
-}
-
-/// The finding for all of a number, a list or an object that stands where JSON has a value. The
-/// first `[` of the line is at `list`.
-fn as_string(line: Line<'_>, list: Option<usize>, found: Finding) -> Option<Finding> {
-    let range = if found.is_structure {
-        Some(found.range()).filter(|range| b"[{".contains(&line.byte(range.start)))?
-    } else {
-        let is_numeric = |byte: u8| byte.is_ascii_digit() || b"+-.eE".contains(&byte);
-        let start =
-            line.from(found.start.saturating_sub(NUMBER_BYTES)).run_back(found.start, is_numeric);
-        let end = line.up_to(found.end + NUMBER_BYTES).run(start, is_numeric);
-        let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
-            && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
-        (is_number && end >= found.end).then_some(start..end)?
-    };
-    let lead = line.before(line.run_back(range.start, is_blank));
-    let is_value = match lead {
-        [key @ .., b':'] => key.trim_ascii_end().ends_with(b"\""),
-        [.., b'[' | b','] => list.is_some_and(|list| list < range.start),
-        [] => range.start > line.start,
-        _ => false,
-    };
-    let ends_value = found.is_structure
-        || matches!(line.after(line.blanks(range.end)), [] | [b',' | b'}' | b']', ..]);
-    (is_value && ends_value).then(|| {
-        let mut whole = found.at(range);
-        whole.quote = Some(0);
-        whole
-    })
 }

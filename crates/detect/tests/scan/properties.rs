@@ -187,6 +187,12 @@ fn the_work_grows_no_faster_than_the_text() {
 }
 
 #[test]
+fn text_that_is_encoded_too_often_is_masked_after_a_stray_quote() {
+    let text = format!(r#"%22\d"\%22%3A{}"#, "\\".repeat(33));
+    assert!(masked(&text).contains("[REDACTED:secret]"));
+}
+
+#[test]
 fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
     let (mut rng, mut batch, mut known) =
         (Rng::with_seed(15), Batch::default(), KnownValues::default());

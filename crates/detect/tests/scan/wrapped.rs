@@ -101,3 +101,10 @@ fn a_word_as_wide_as_a_pipe_goes_on_with_no_margin() {
     let text = wrap(&message, WIDTH).join("\n") + "\n";
     assert_eq!([visible(&text, 7), visible(&text, usize::MAX)], ["token=refused"; 2]);
 }
+
+#[test]
+fn a_pipe_wide_line_is_followed_after_any_line_break() {
+    let message = expand("token=$R$R$R$R$R$R refused", &mut Rng::with_seed(17));
+    let text = format!("start\r\n{}\r\n", wrap(&message, WIDTH).join("\r\n"));
+    assert_eq!([visible(&text, 7), visible(&text, usize::MAX)], ["starttoken=refused"; 2]);
+}
