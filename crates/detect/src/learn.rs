@@ -20,6 +20,9 @@ use crate::view::escaped;
 /// A shorter value that only looks random may be an id or a part of one.
 const GUESSED_BYTES: usize = 16;
 
+/// A cookie may have parts such as `&user=7`, but with more than these it is a form or a query.
+const MOST_PARTS: usize = 16;
+
 /// What a file that a setting names is expected to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -66,7 +69,11 @@ fn is_misread(value: &[u8]) -> bool {
         [.., b','] => is_pair(space + 1),
         _ => false,
     });
-    spans_members || matches!(value, [b'[' | b'{' | b'(', words @ ..] if is_ordinary(words))
+    let is_form =
+        memchr::memchr_iter(b'&', value).filter(|at| is_pair(at + 1)).count() > MOST_PARTS;
+    spans_members
+        || is_form
+        || matches!(value, [b'[' | b'{' | b'(', words @ ..] if is_ordinary(words))
 }
 
 impl Scanner {

@@ -33,18 +33,12 @@ pub fn resolve<R: Ord>(findings: &mut Vec<Finding>, rank: impl Fn(&Finding) -> R
 
 /// Sorts by the start, and then puts the most specific first.
 pub(crate) fn sort(findings: &mut [Finding]) {
-    /// Up to this many, sorting in place is faster than sorting their keys.
-    const FEW: usize = 20;
-    let order = |found: &Finding| {
+    // Each rule appends its findings in order, and a stable sort merges such runs.
+    findings.sort_by_key(|found| {
         ((found.start as u64) << 24)
             | (u64::from(specificity(found)) << 16)
             | u64::from(found.detector.index() as u16)
-    };
-    if findings.len() <= FEW {
-        findings.sort_by_key(order);
-    } else if !findings.is_sorted_by_key(order) {
-        findings.sort_by_cached_key(order);
-    }
+    });
 }
 
 /// A vendor's name says more than `token` or `secret`, and less than `known_value`.

@@ -92,3 +92,11 @@ fn a_value_that_runs_over_members_is_not_learned() {
     let later = "saw /eu-west-1/store, SignedHeaders=host\n";
     assert_eq!(stderr.write(later), later);
 }
+
+#[test]
+fn a_whole_form_under_a_secret_name_teaches_none_of_its_words() {
+    let form: String = (0..20).map(|index| format!("&favourite_colour_{index}=green")).collect();
+    let mut link = Link::new("");
+    assert_gone(&secret(0), link.cleaned(format!("cookie={}{form}", secret(0))));
+    assert_eq!(link.cleaned("set favourite_colour_7=green"), "set favourite_colour_7=green");
+}

@@ -10,6 +10,7 @@ use crate::finding::{Basis, Finding};
 use crate::lexicon::meaning::Kind;
 use crate::lexicon::prose::{COOKIE_ATTRIBUTES, SCHEMES, SURE_SCHEMES};
 use crate::registry::DetectorId;
+use crate::text::alphabet::HEX;
 use crate::text::bytes::{is_word, run_end};
 use crate::text::texture::Texture;
 
@@ -17,6 +18,9 @@ const KNOWN_SCHEME_BYTES: usize = "negotiate".len();
 
 /// Longer than `AWS4-ECDSA-P256-SHA256`.
 const SCHEME_BYTES: usize = 24;
+
+/// No scheme of this length has only hex digits.
+const NUMBER_BYTES: usize = 6;
 
 /// More than a user name and a token take.
 const BASIC_BYTES: usize = 1024;
@@ -30,6 +34,8 @@ pub(crate) fn after_scheme(kind: Kind, value: &[u8]) -> Option<usize> {
     }
     let scheme = &value[..end];
     let is_scheme = match kind {
+        // A number is a short token, with more of the line after it.
+        Kind::Authorization if scheme.len() >= NUMBER_BYTES && HEX.spells(scheme) => false,
         Kind::Authorization => !Texture::of(scheme).is_random() || scheme.starts_with(b"AWS4"),
         Kind::Password => SURE_SCHEMES.has(scheme),
         _ => SCHEMES.has(scheme),

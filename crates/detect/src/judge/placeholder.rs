@@ -2,7 +2,7 @@
 
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::prose::{ALGORITHMS, COMPLAINTS, INSTRUCTIONS, SECRET_ENDINGS, STATES, TAGS};
-use crate::text::alphabet::{Alphabet, NOTHING};
+use crate::text::alphabet::{Alphabet, LOWER, NOTHING};
 use crate::text::bytes::{is_word, run_end};
 use crate::text::markers;
 use crate::text::texture::Texture;
@@ -91,9 +91,8 @@ pub(crate) fn is_location(value: &[u8]) -> bool {
             VOCABULARY.has_all(folder) && (folder.len() > 2 || !Texture::of(rest).is_random())
         }
         _ => {
-            let scheme = run_end(value, 0, |byte| {
-                byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'+'
-            });
+            const IN_SCHEME: Alphabet = &LOWER.and("+");
+            let scheme = run_end(value, 0, |byte| IN_SCHEME.has(byte));
             value[scheme..].starts_with(b"://") || value.starts_with(b"arn:")
         }
     }

@@ -10,6 +10,7 @@ use super::words::{SHORTEST, ShortWords, stands_alone};
 use crate::finding::{Basis, Finding};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::registry::DetectorId;
+use crate::text::alphabet::{ALNUM, Alphabet};
 use crate::text::escapes;
 use crate::text::texture::Texture;
 use crate::view::escaped;
@@ -54,7 +55,10 @@ impl Forms {
         };
         add(value, Pieces::All);
         if value.iter().any(|&byte| escaped::starts_quoting(byte)) {
-            add(&escaped::unquoted(value, 0..value.len()).text, Pieces::All);
+            let unquoted = escaped::unquoted(value, 0..value.len()).text;
+            if unquoted != value {
+                add(&unquoted, Pieces::All);
+            }
         }
         if value.contains(&b' ') {
             add(
@@ -78,8 +82,8 @@ impl Forms {
                 add(&url.as_bytes()[certain], Pieces::AtEnds);
             }
         }
-        self.has_quotable |=
-            value.iter().any(|byte| !byte.is_ascii_alphanumeric() && !b"-_.+/=:@, ".contains(byte));
+        const NEVER_ESCAPED: Alphabet = &ALNUM.and("-_.+/=:@, ");
+        self.has_quotable |= !NEVER_ESCAPED.spells(value);
     }
 
     #[inline(never)]

@@ -147,6 +147,9 @@ impl Brackets {
         match value {
             Value::Scalar(scalar) => {
                 self.stack.scalar(reader, key, &scalar);
+                if let Some(key) = key.filter(|key| key.name == name && !key.range.is_empty()) {
+                    reader.settle(&key.range);
+                }
                 scalar.end()
             }
             Value::Group(group) => {

@@ -272,12 +272,22 @@ impl<'a> Reader<'a> {
 
     /// Notes that a record's reader has seen the key at `at`, so that no second one starts there.
     pub(crate) fn claim(&mut self, at: usize) {
-        self.claimed.resize(self.text.len().div_ceil(64), 0);
+        self.claimed.resize(self.text.len() / 64 + 1, 0);
         self.claimed[at / 64] |= 1 << (at % 64);
     }
 
     pub(crate) fn is_claimed(&self, at: usize) -> bool {
         self.claimed.get(at / 64).is_some_and(|bits| bits & (1 << (at % 64)) != 0)
+    }
+
+    /// Notes that a record's reader has judged the value of the key at `key` by that key alone.
+    pub(super) fn settle(&mut self, key: &Range<usize>) {
+        // No other key starts at the end of this one.
+        self.claim(key.end);
+    }
+
+    pub(super) fn is_settled(&self, key: &Range<usize>) -> bool {
+        self.is_claimed(key.start) && self.is_claimed(key.end)
     }
 
     /// Judges a value by its name.

@@ -98,6 +98,8 @@ fn headers() {
         "authorization=Basic «YWRhOnR1bGlw» status=401",
         "Proxy-Authorization: SSWS «$R»",
         "Authorization: «$R»",
+        "authorization=«1234abcd» sent",
+        "authorization: «99887766» ok",
         r#"Authorization: Digest «username="ada", response="$H"» sent"#,
         "-H 'Authorization: Bearer «dev-token-one»' -v",
         "sent Bearer «$R» upstream",
