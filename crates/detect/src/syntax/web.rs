@@ -58,7 +58,8 @@ impl WebEscapes {
         for stretch in self.0 {
             let words = words_around(reader.text, stretch.clone());
             // What starts in a string of JSON ends with it.
-            let string = json_value_around(reader.part_of_line(words.clone()), stretch.start);
+            let with_key = start_within_reach(reader.text, words.start)..words.end;
+            let string = json_value_around(reader.part_of_line(with_key), stretch.start);
             let words = string.filter(|string| string.end >= stretch.end).unwrap_or(words);
             let line = reader.part_of_line(words.clone());
             let mut decoded = Decoded::default();
@@ -77,10 +78,15 @@ fn are_near(between: &[u8]) -> bool {
         && between.iter().copied().all(is_in_line)
 }
 
+/// The start of the line that holds `at`, or the place [`REACH`] bytes before `at` if that is nearer.
+fn start_within_reach(text: &[u8], at: usize) -> usize {
+    let from = at.saturating_sub(REACH);
+    from + run_start(&text[from..], at - from, is_in_line)
+}
+
 fn words_around(text: &[u8], stretch: Range<usize>) -> Range<usize> {
-    let (from, to) = (stretch.start.saturating_sub(REACH), text.len().min(stretch.end + REACH));
-    let start = from + run_start(&text[from..], stretch.start - from, is_in_line);
-    let end = run_end(&text[..to], stretch.end, is_in_line);
+    let start = start_within_reach(text, stretch.start);
+    let end = run_end(&text[..text.len().min(stretch.end + REACH)], stretch.end, is_in_line);
     run_start(text, start, |byte| byte > b' ')..run_end(text, end, |byte| byte > b' ')
 }
 

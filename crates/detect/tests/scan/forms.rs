@@ -238,6 +238,7 @@ fn a_quote_in_a_string_of_json_ends_with_that_string() {
         r#"got {"note":"apikey:«[$R[x»","n":[1]}"#,
         "got {\"note\":\"enter password:\"}\ntulip42",
         r#"got {"note":"Authorization:&quot; N ","n":1}"#,
+        &format!(r#"  "note": "{} or b&quot;@b.io""#, "a".repeat(90)),
         r#"got {"label":"Password *","value":"«tulip»"}"#,
         r#"password='«a","b»' user=ada"#,
         r#"{"msg": "got\n {"api_key": "«tulip»"}"}"#,
