@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mcp_hush_core::Engine;
+use mcp_hush_detect::Basis;
 use mcp_hush_fuzz::channel::{Channels, widen_masks, without_detectors};
 use mcp_hush_fuzz::secret::SECRET;
 use mcp_hush_fuzz::{UNLIMITED_POLICY, engine};
@@ -61,6 +62,23 @@ fn has_plain_keys(json: &Value) -> bool {
     }
 }
 
+/// Whether a part of `text` is too much work to read. That part is masked, and where it starts
+/// depends on the length of its line.
+fn is_too_hard(text: &str) -> bool {
+    let mut findings = Vec::new();
+    ENGINE.policy().scanner().scan(text.as_bytes(), &[], &mut findings);
+    findings.iter().any(|found| found.basis == Basis::Unread)
+}
+
+fn has_hard_string(json: &Value) -> bool {
+    match json {
+        Value::String(text) => is_too_hard(text),
+        Value::Object(members) => members.values().any(has_hard_string),
+        Value::Array(items) => items.iter().any(has_hard_string),
+        _ => false,
+    }
+}
+
 /// What becomes of `prefix` and `json` on stderr, the first and the second time.
 fn on_stderr(prefix: &str, json: &str) -> [(String, usize, bool); 2] {
     let (text, mut channels) = (format!("{prefix}{json}\n"), Channels::new(&ENGINE));
@@ -96,8 +114,9 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
             true => got[time].1 <= expected[time].1,
             false => got[time] == expected[time],
         };
+        let is_hard = || has_hard_string(&data) || is_too_hard(&format!("{prefix}{json}"));
         assert!(
-            !has_plain_keys(&data) || is_alike(0) || is_alike(1),
+            !has_plain_keys(&data) || is_alike(0) || is_alike(1) || is_hard(),
             "the text {prefix}{json}\ngives {:?}\nbut as data {:?}",
             got[0],
             expected[0],

@@ -120,7 +120,8 @@ impl Level {
 
     /// Reports it as a whole if it is a payload, a key's bytes or a date. It ends at `end`.
     fn report(&self, reader: &mut Reader<'_>, end: usize) {
-        let range = reader.find(self.start).unwrap_or(0)..end;
+        // A line whose budget is spent has no known end, and is masked anyway.
+        let range = reader.find(self.start).unwrap_or(0).min(end)..end;
         if let Some(least) = self.payload_from {
             report_payload(reader, range.clone(), least);
         }

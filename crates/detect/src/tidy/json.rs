@@ -108,13 +108,13 @@ impl<'a> JsonLine<'a> {
         while at < found.end {
             let word = at..near.run(at, |byte| !is_separator(byte));
             at = near.run(word.end, is_separator);
-            if let Some(mut part) = found.within(&word)
-                && !matches!(near.get(word), b"true" | b"false" | b"null")
-            {
-                part.is_structure = false;
-                let Some(number) = self.as_string(part) else { return out.push(found) };
-                numbers.push(number);
+            if matches!(near.get(word.clone()), b"" | b"true" | b"false" | b"null") {
+                continue;
             }
+            let mut part = found.within(&word).unwrap_or(found.at(word.clone()));
+            part.is_structure = false;
+            let Some(number) = self.as_string(part) else { return out.push(found) };
+            numbers.extend((word.end > found.start).then_some(number));
         }
         out.extend(numbers);
     }

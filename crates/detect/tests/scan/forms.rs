@@ -128,6 +128,11 @@ fn a_long_list_of_names_stays_within_the_budget() {
 }
 
 #[test]
+fn punctuation_outside_json_is_masked_like_any_password() {
+    check(&["invalid port: '«,»@[::1]'"]);
+}
+
+#[test]
 fn a_name_reaches_into_maps_operators_and_calls() {
     check(&[
         "{'id': {0: 1, 1: 2}, 'password': {0: '«tulip»', 1: '«otter»'}}",

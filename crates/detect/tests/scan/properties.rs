@@ -193,6 +193,18 @@ fn text_that_is_encoded_too_often_is_masked_after_a_stray_quote() {
 }
 
 #[test]
+fn a_list_may_be_open_when_the_budget_of_its_line_is_spent() {
+    let payloads = PayloadRules { large: 64, echoes: &Echoes::default() };
+    let search = Search { known: &[], payloads: Some(payloads) };
+    let lead = r#"{"jsonrpc":"2.0","id":1,"error":{"code":1,"data":Q":key":"#;
+    let text = format!("{lead}{}}}}}\n", "[".repeat(50));
+    let (mut stream, mut found) = (TextStream::default(), Vec::new());
+    stream.push(text.as_bytes());
+    found.extend(stream.next(&SCANNER, &search, Flow::Ended).unwrap().findings.drain(..));
+    assert!(found.iter().all(|it| it.start < it.end && it.end <= text.len()) && !found.is_empty());
+}
+
+#[test]
 fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
     let (mut rng, mut batch, mut known) =
         (Rng::with_seed(15), Batch::default(), KnownValues::default());
