@@ -35,7 +35,14 @@ pub enum FileKind {
 impl Finding {
     /// Whether it is sure enough, and unlike ordinary text, to be looked for wherever else it stands.
     pub fn is_worth_learning(&self, text: &[u8]) -> bool {
-        let texture = || Texture::of(&text[self.range()]);
+        let value = &text[self.range()];
+        self.is_distinctive(value)
+            || memchr::memchr(b'\\', value).is_some()
+                && self.is_distinctive(&escaped::string(text, self.range()).text)
+    }
+
+    fn is_distinctive(&self, value: &[u8]) -> bool {
+        let texture = || Texture::of(value);
         match (self.detector, self.basis) {
             (
                 _,
@@ -45,12 +52,12 @@ impl Finding {
             _ if self.is_structure || !self.is_credential() => false,
             (_, Basis::Shape) => true,
             // A passphrase may be words, but not those of logs.
-            (_, Basis::PasswordName) => texture().is_mixed() || !is_ordinary(&text[self.range()]),
+            (_, Basis::PasswordName) => texture().is_mixed() || !is_ordinary(value),
             (_, Basis::SecretName) => texture().is_mixed() || texture().digits >= 8,
             // A wrong guess must not spread, so a vague name counts only for what is surely no word,
             // version or file name.
             _ => {
-                let (texture, value) = (texture(), &text[self.range()]);
+                let texture = texture();
                 let is_key = texture.is_all_random() && value.len() >= GUESSED_BYTES;
                 let is_password = texture.is_mixed() && texture.symbols > 0 && texture.digits > 0;
                 (is_key || is_password && self.detector == DetectorId::SECRET)

@@ -100,3 +100,11 @@ fn a_whole_form_under_a_secret_name_teaches_none_of_its_words() {
     assert_gone(&secret(0), link.cleaned(format!("cookie={}{form}", secret(0))));
     assert_eq!(link.cleaned("set favourite_colour_7=green"), "set favourite_colour_7=green");
 }
+
+#[test]
+fn a_value_in_a_string_is_judged_with_its_escapes_undone() {
+    let (mut stderr, piece) = (Stderr::new(""), "v9Rt4Kd8Wz1Bn6Hs3");
+    let cookie = format!("Cookie:(amp;TED:emaen=esti\\\\\\22{piece}6r0.113.0horC\nsent");
+    stderr.write(format!("got {}\n", json!({"g": cookie})));
+    assert_gone(piece, stderr.write(format!("saw {piece} again\n")));
+}
