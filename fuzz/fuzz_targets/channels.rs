@@ -59,8 +59,9 @@ fn filter(text: &str) -> Option<[Vec<u8>; 2]> {
 }
 
 fn log(text: &str) -> Option<[Vec<u8>; 2]> {
-    // Outside a log, a line that is a JSON object is data, which the target `data` compares.
-    if text.contains("\n{") {
+    // Outside a log, a line that is a JSON object is data, which the target `data` compares, and
+    // a byte order mark starts a new file.
+    if text.contains("\n{") || text.contains("\n\u{feff}") {
         return None;
     }
     twice(|channels| {

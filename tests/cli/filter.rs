@@ -88,3 +88,12 @@ fn a_held_line_shows_though_the_pipe_stays_silent() {
     assert_eq!(shown, line);
     assert!(filter.wait().unwrap().success());
 }
+
+#[test]
+fn explain_counts_bytes_from_the_newline() {
+    let input = format!("one\n10%\rsent {}\nend\n", token());
+    assert_eq!(
+        Outcome::of(&mut Home::new().command(&["filter", "--explain"]), input).stderr,
+        "mcp-hush: -:2: stderr: masked (github_token), byte 10\n"
+    );
+}

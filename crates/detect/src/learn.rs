@@ -7,6 +7,7 @@ use crate::judge::names::folded;
 use crate::judge::placeholder::{is_location, is_ordinary, is_version_or_date};
 use crate::known::store::Origin;
 use crate::known::values::KnownValues;
+use crate::lexicon::dictionary::VOCABULARY;
 use crate::lexicon::keys::SETTINGS_FILES;
 use crate::lexicon::meaning::Kind;
 use crate::registry::DetectorId;
@@ -78,8 +79,10 @@ fn is_misread(value: &[u8]) -> bool {
     });
     let is_form =
         memchr::memchr_iter(b'&', value).filter(|at| is_pair(at + 1)).count() > MOST_PARTS;
+    let is_next_pair = is_pair(0) && VOCABULARY.has(&value[..run_end(value, 0, is_word)]);
     spans_members
         || is_form
+        || is_next_pair
         || matches!(value, [b'[' | b'{' | b'(', words @ ..] if is_ordinary(words))
 }
 

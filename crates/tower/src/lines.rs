@@ -86,6 +86,12 @@ impl LineBuffer {
         })
     }
 
+    /// Whether it holds the start of a line.
+    #[cfg(feature = "internal")]
+    pub fn is_mid_line(&self) -> bool {
+        self.taken < self.filled
+    }
+
     /// Fails if a line has been too long.
     pub fn check(&self) -> Result<(), FrameTooLong> {
         self.overflow.map_or(Ok(()), Err)

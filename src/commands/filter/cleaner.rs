@@ -7,15 +7,20 @@ use std::time::{Duration, Instant};
 use mcp_hush_core::{Connection, Engine, Outlet, Position, Reason, TextFilter, Verdict};
 use mcp_hush_tower::Rewriter;
 
+/// How many times as long as the sidecar a line may wait for the next. No client waits for it here.
+const PATIENCE: u32 = 8;
+
 /// How far the input has been read.
 #[derive(Default)]
 pub(super) struct Progress {
     /// The number of the latest line.
     pub(super) line: u64,
-    /// The text that hadn't been shown before that line came, with that line if it is text too.
+    /// Text that had not been shown, including the latest line.
     pub(super) text: Vec<u8>,
     /// The number of the line with which `text` starts.
     pub(super) text_line: u64,
+    /// How many bytes of that line had been shown.
+    pub(super) text_column: usize,
 }
 
 pub(super) struct Cleaner<'a> {
@@ -28,7 +33,7 @@ pub(super) struct Cleaner<'a> {
     /// Text that has yet to take its place among the frames.
     cleaned: Vec<u8>,
     progress: Progress,
-    /// No rule here depends on the time.
+    /// The clock stands still, so that a file gives the same result however fast it is read.
     now: Instant,
 }
 
@@ -63,7 +68,7 @@ impl<'a> Cleaner<'a> {
 
     /// How long the text that is held may wait for its next line.
     pub(super) fn patience(&self) -> Option<Duration> {
-        self.text.deadline().map(|due| due - self.now)
+        self.text.deadline().map(|due| (due - self.now) * PATIENCE)
     }
 
     /// Shows the text that is held, since no line has come.
@@ -132,7 +137,7 @@ impl<'a> Cleaner<'a> {
 impl Progress {
     fn add(&mut self, line: &[u8]) {
         if self.text.is_empty() {
-            self.text_line = self.line;
+            (self.text_line, self.text_column) = (self.line, 0);
         }
         self.text.extend_from_slice(line);
     }
@@ -140,6 +145,9 @@ impl Progress {
     /// Forgets all but the last `bytes` of the text.
     fn keep(&mut self, bytes: usize) {
         let shown = self.text.drain(..self.text.len().saturating_sub(bytes));
-        self.text_line += memchr::memchr_iter(b'\n', shown.as_slice()).count() as u64;
+        for byte in shown {
+            self.text_line += u64::from(byte == b'\n');
+            self.text_column = if byte == b'\n' { 0 } else { self.text_column + 1 };
+        }
     }
 }

@@ -37,7 +37,8 @@ impl Notes {
             if let Some(offset) = offset.as_mut().filter(|_| is_in_text) {
                 let before = &ends[..ends.partition_point(|end| end < offset)];
                 line = progress.text_line + before.len() as u64;
-                *offset -= before.last().map_or(0, |end| end + 1);
+                *offset =
+                    before.last().map_or(progress.text_column + *offset, |end| *offset - end - 1);
             }
             let byte = offset.map(|at| format!(", byte {}", at + 1)).unwrap_or_default();
             terminal::say(format_args!("{}:{line}: {event}{byte}", path.display()));

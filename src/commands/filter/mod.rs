@@ -65,25 +65,32 @@ fn copy(
     mut cleaner: Cleaner<'_>,
     out: &mut impl Write,
 ) -> anyhow::Result<bool> {
-    let runs = read_runs(path.to_owned(), line_bytes)?;
+    let (runs, is_file) = (read_runs(path.to_owned(), line_bytes)?, path.is_file());
+    let mut may_pause = false;
     loop {
-        let run = match runs.recv_timeout(cleaner.patience().unwrap_or(Duration::MAX)) {
+        let patience = cleaner.patience().filter(|_| may_pause);
+        let run = match runs.recv_timeout(patience.unwrap_or(Duration::MAX)) {
             Err(RecvTimeoutError::Timeout) => {
                 cleaner.pause(out).context(CANT_WRITE)?;
                 continue;
             }
-            run => run?,
+            run => run?.with_context(|| path.display().to_string())?,
         };
-        let (run, has_ended) = run.with_context(|| path.display().to_string())?;
-        cleaner.clean(&run, has_ended, out).context(CANT_WRITE)?;
-        if has_ended {
-            return Ok(!run.is_empty());
+        cleaner.clean(&run.lines, run.is_last, out).context(CANT_WRITE)?;
+        if run.is_last {
+            return Ok(!run.lines.is_empty());
         }
+        may_pause = !run.has_next && !is_file;
     }
 }
 
-/// Whole lines, and whether they are the last.
-type Run = (Vec<u8>, bool);
+/// The whole lines that one read has brought.
+struct Run {
+    lines: Vec<u8>,
+    is_last: bool,
+    /// Whether the next line has begun, and so is sure to come.
+    has_next: bool,
+}
 
 /// Reads in a thread of its own, so that a pipe that falls silent doesn't keep held text from showing.
 fn read_runs(path: PathBuf, line_bytes: usize) -> io::Result<Receiver<io::Result<Run>>> {
@@ -92,8 +99,9 @@ fn read_runs(path: PathBuf, line_bytes: usize) -> io::Result<Receiver<io::Result
         let result = input::open(&path).and_then(|mut input| {
             let mut lines = LineBuffer::default();
             loop {
-                let (run, has_ended) = lines.read(&mut input, line_bytes)?;
-                if sender.send(Ok((run.to_vec(), has_ended))).is_err() || has_ended {
+                let (run, is_last) = lines.read(&mut input, line_bytes)?;
+                let run = Run { lines: run.to_vec(), is_last, has_next: lines.is_mid_line() };
+                if sender.send(Ok(run)).is_err() || is_last {
                     return Ok(());
                 }
             }

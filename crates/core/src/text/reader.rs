@@ -1,11 +1,9 @@
 //! The one reader of text: it takes lines of JSON apart from the rest, and decides how long to wait.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use mcp_hush_detect::{Flow, Search, TextStream};
-use memchr::memmem::Finder;
 
 use super::record;
 use crate::clean::{Learned, Masker, OMITTED, OMITTED_KEY, Unfinished};
@@ -26,7 +24,14 @@ const SILENCE: Duration = Duration::from_millis(100);
 /// A longer line that starts like a JSON object is read as text, or left out if `fields` has rules.
 const RECORD_BYTES: usize = 16 << 20;
 
-static RECORD_START: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("\n{"));
+/// A record starts with a brace, or with a byte order mark: .NET and PowerShell start a stream so,
+/// and joined files have one in the middle.
+const RECORD_STARTS: [u8; 2] = [b'{', crate::BOM[0]];
+
+fn newline_before_record(text: &[u8]) -> Option<usize> {
+    let mut starts = memchr::memchr2_iter(RECORD_STARTS[0], RECORD_STARTS[1], text);
+    starts.find(|&at| text[..at].ends_with(b"\n")).map(|at| at - 1)
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Input<'a> {
@@ -43,7 +48,7 @@ pub(crate) enum Input<'a> {
 enum Line {
     NotStarted,
     Text,
-    /// It starts with a brace, and is gathered.
+    /// It starts as a record does, and is gathered.
     Record,
     /// It was too long to gather, and the rest of it goes.
     LeftOut,
@@ -145,20 +150,12 @@ impl Reader {
         mut chunk: &[u8],
         out: &mut Vec<u8>,
     ) {
-        // .NET and PowerShell start a stream so, and a record may follow.
-        if let Some(rest) = chunk
-            .strip_prefix(crate::BOM)
-            .filter(|_| self.line == Line::NotStarted && !self.is_holding())
-        {
-            out.extend_from_slice(crate::BOM);
-            chunk = rest;
-        }
         while let Some(&first) = chunk.first() {
             if self.line == Line::NotStarted {
-                self.line = if first == b'{' { Line::Record } else { Line::Text };
+                self.line = if RECORD_STARTS.contains(&first) { Line::Record } else { Line::Text };
             }
             let newline = if self.line == Line::Text {
-                RECORD_START.find(chunk)
+                newline_before_record(chunk)
             } else {
                 memchr::memchr(b'\n', chunk)
             };
@@ -198,9 +195,24 @@ impl Reader {
         line: &[u8],
         out: &mut Vec<u8>,
     ) {
+        let line = self.pass_mark(engine, learned, line, out);
         if !self.try_record(engine, learned, line, out) {
             self.stream.push(line);
         }
+    }
+
+    /// Shows the byte order mark that `line` may start with, and returns the rest.
+    fn pass_mark<'a>(
+        &mut self,
+        engine: &Engine,
+        learned: &mut Learned,
+        line: &'a [u8],
+        out: &mut Vec<u8>,
+    ) -> &'a [u8] {
+        let Some(rest) = line.strip_prefix(crate::BOM) else { return line };
+        self.release(engine, learned, Flow::Paused, out);
+        out.extend_from_slice(crate::BOM);
+        rest
     }
 
     fn try_record(
@@ -211,40 +223,53 @@ impl Reader {
         out: &mut Vec<u8>,
     ) -> bool {
         let (channel, mut unfinished) = (self.channel, std::mem::take(&mut self.unfinished));
-        let is_record =
-            record::clean(engine, learned, channel, &mut unfinished, line, out, |learned, out| {
-                self.release(engine, learned, Flow::Paused, out)
-            });
+        let is_record = line.starts_with(b"{")
+            && record::clean(
+                engine,
+                learned,
+                channel,
+                &mut unfinished,
+                line,
+                out,
+                |learned, out| self.release(engine, learned, Flow::Paused, out),
+            );
         self.unfinished = unfinished;
         is_record
     }
 
     /// Ends the wait for the rest of a record. No allowlist can be applied to a part of one.
     fn give_up_record(&mut self, engine: &Engine, learned: &mut Learned, out: &mut Vec<u8>) {
-        let start = std::mem::take(&mut self.record);
-        if self.must_be_whole(engine, &start) {
+        let gathered = std::mem::take(&mut self.record);
+        let start = self.pass_mark(engine, learned, &gathered, out);
+        if self.must_be_whole(engine, start) {
             self.release(engine, learned, Flow::Paused, out);
             out.extend_from_slice(format!("{{\"{OMITTED_KEY}\":true}}\n").as_bytes());
             engine.report(self.channel, Change::Omitted(Reason::Size));
             self.line = Line::LeftOut;
         } else {
-            self.stream.push(&start);
+            self.stream.push(start);
             self.line = Line::Text;
         }
     }
 
     fn must_be_whole(&self, engine: &Engine, start: &[u8]) -> bool {
-        engine.policy.fields.has_rules() && matches!(start[1..].trim_ascii_start(), [] | [b'"', ..])
+        engine.policy.fields.has_rules()
+            && start
+                .strip_prefix(b"{")
+                .is_some_and(|rest| matches!(rest.trim_ascii_start(), [] | [b'"', ..]))
     }
 
     /// Shows what is held, since the text has paused or ended.
     fn stop(&mut self, engine: &Engine, learned: &mut Learned, flow: Flow, out: &mut Vec<u8>) {
-        let start = std::mem::take(&mut self.record);
-        if !start.is_empty() && self.try_record(engine, learned, &start, out) {
+        let gathered = std::mem::take(&mut self.record);
+        let start = self.pass_mark(engine, learned, &gathered, out);
+        if start.is_empty() && !gathered.is_empty() {
+            self.line = Line::NotStarted;
+        } else if !start.is_empty() && self.try_record(engine, learned, start, out) {
             self.line = Line::Text;
         } else if !start.is_empty() {
-            let may_wait = flow == Flow::Paused && self.must_be_whole(engine, &start);
-            self.record = start;
+            let may_wait = flow == Flow::Paused && self.must_be_whole(engine, start);
+            self.record = start.into();
             if !may_wait {
                 self.give_up_record(engine, learned, out);
             }

@@ -111,6 +111,16 @@ fn a_line_that_ends_in_a_long_word_waits_a_moment_for_the_rest_of_it() {
 }
 
 #[test]
+fn a_record_may_follow_a_byte_order_mark_in_any_line() {
+    let text = "first\n\u{feff}{\"a\":1,\"b\":2}\n\u{feff}last";
+    for size in 1..=text.len() {
+        let mut stderr = Stderr::new("fields: {allow: [{keep: [a]}]}");
+        let shown: String = text.as_bytes().chunks(size).map(|it| stderr.write(it)).collect();
+        assert_eq!(shown + &stderr.finish(), text.replace("\"b\":2", "\"payload_omitted\":true"));
+    }
+}
+
+#[test]
 fn a_panic_withholds_the_text() {
     let mut stderr = Stderr::new("");
     stderr.link.engine.on_event(|_| panic!("a listener's fault"));

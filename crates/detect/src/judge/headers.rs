@@ -19,8 +19,8 @@ const KNOWN_SCHEME_BYTES: usize = "negotiate".len();
 /// Longer than `AWS4-ECDSA-P256-SHA256`.
 const SCHEME_BYTES: usize = 24;
 
-/// No scheme of this length has only hex digits.
-const NUMBER_BYTES: usize = 6;
+/// No scheme that is this long or longer has only hex digits.
+const SHORTEST_HEX_TOKEN: usize = 6;
 
 /// More than a user name and a token take.
 const BASIC_BYTES: usize = 1024;
@@ -34,13 +34,20 @@ pub(crate) fn after_scheme(kind: Kind, value: &[u8]) -> Option<usize> {
     }
     let scheme = &value[..end];
     let is_scheme = match kind {
-        // A number is a short token, with more of the line after it.
-        Kind::Authorization if scheme.len() >= NUMBER_BYTES && HEX.spells(scheme) => false,
         Kind::Authorization => !Texture::of(scheme).is_random() || scheme.starts_with(b"AWS4"),
         Kind::Password => SURE_SCHEMES.has(scheme),
         _ => SCHEMES.has(scheme),
     };
     is_scheme.then(|| run_end(value, end, |byte| byte == b' '))
+}
+
+/// The length of the short token that `value` starts with, if what looks like its scheme is one.
+pub(super) fn token_as_scheme(value: &[u8]) -> Option<usize> {
+    let length = HEX.end(value, 0, SCHEME_BYTES);
+    let is_token = length >= SHORTEST_HEX_TOKEN
+        && value.get(length) == Some(&b' ')
+        && value[..length].iter().any(u8::is_ascii_digit);
+    is_token.then_some(length)
 }
 
 /// Whether what follows a scheme is more than the rest of a sentence.

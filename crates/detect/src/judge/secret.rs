@@ -35,6 +35,11 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
         _ if name.is_credential() => DetectorId::SECRET,
         _ => return,
     };
+    if name.kind == Kind::Authorization
+        && let Some(length) = headers::token_as_scheme(whole)
+    {
+        out.push(Finding::new(value.start..value.start + length, detector, basis(name)));
+    }
     match headers::after_scheme(name.kind, whole) {
         // In "revoked token id=7" the word is no scheme.
         Some(start)

@@ -7,7 +7,7 @@ use super::reader::{Form, Offset, Reader};
 use super::stack::Stack;
 use super::value::{self, Value};
 use crate::judge::name::{Binding, Name};
-use crate::lexicon::meaning::Payload;
+use crate::lexicon::meaning::{Kind, Payload};
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 
@@ -147,8 +147,10 @@ impl Brackets {
         match value {
             Value::Scalar(scalar) => {
                 self.stack.scalar(reader, key, &scalar);
-                if let Some(key) = key.filter(|key| key.name == name && !key.range.is_empty()) {
-                    reader.settle(&key.range);
+                if matches!(name.kind, Kind::Personal(_))
+                    && let Some(key) = key.filter(|key| key.name == name && !key.range.is_empty())
+                {
+                    reader.judged_keys.insert(key.range.start);
                 }
                 scalar.end()
             }

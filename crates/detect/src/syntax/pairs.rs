@@ -102,7 +102,7 @@ fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> us
 
 fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     match assigned(reader, line, word) {
-        Some((key, _)) if is_done(reader, line, &key) => {}
+        Some((key, _)) if is_judged(reader, line, &key) => {}
         Some((key, link)) => member(reader, line, &key.placed(line, link), link),
         None => unassigned(reader, line, word),
     }
@@ -110,8 +110,8 @@ fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
 
 /// Whether the reader of the record around `key` has left nothing to add. A credential's value is
 /// read again, since it may end elsewhere when it is taken alone.
-fn is_done(reader: &Reader<'_>, line: Line<'_>, key: &Key) -> bool {
-    reader.is_settled(&key.range)
+fn is_judged(reader: &Reader<'_>, line: Line<'_>, key: &Key) -> bool {
+    reader.judged_keys.contains(key.range.start)
         && matches!(key.name.kind, Kind::Personal(_))
         && key.name == reader.names.judge(line.get(key.range.clone()))
 }

@@ -123,8 +123,24 @@ pub(crate) struct Reader<'a> {
     left_open: Vec<LeftOpen>,
     /// For a type of form, the end of the last line that it was open after.
     covered: SmallVec<[(TypeId, usize); 4]>,
-    /// One bit for each byte of the text.
-    claimed: Vec<u64>,
+    claimed: Places,
+    /// The keys of personal fields whose values a record's reader has judged by the key alone.
+    pub(super) judged_keys: Places,
+}
+
+/// A set of places in a text, with one bit for each.
+#[derive(Default)]
+pub(super) struct Places(Vec<u64>);
+
+impl Places {
+    pub(super) fn insert(&mut self, at: usize) {
+        self.0.resize(self.0.len().max(at / 64 + 1), 0);
+        self.0[at / 64] |= 1 << (at % 64);
+    }
+
+    pub(super) fn contains(&self, at: usize) -> bool {
+        self.0.get(at / 64).is_some_and(|bits| bits & (1 << (at % 64)) != 0)
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -154,6 +170,7 @@ impl<'a> Reader<'a> {
             open,
             covered,
             claimed,
+            judged_keys: Places::default(),
         }
     }
 
@@ -272,22 +289,11 @@ impl<'a> Reader<'a> {
 
     /// Notes that a record's reader has seen the key at `at`, so that no second one starts there.
     pub(crate) fn claim(&mut self, at: usize) {
-        self.claimed.resize(self.text.len() / 64 + 1, 0);
-        self.claimed[at / 64] |= 1 << (at % 64);
+        self.claimed.insert(at);
     }
 
     pub(crate) fn is_claimed(&self, at: usize) -> bool {
-        self.claimed.get(at / 64).is_some_and(|bits| bits & (1 << (at % 64)) != 0)
-    }
-
-    /// Notes that a record's reader has judged the value of the key at `key` by that key alone.
-    pub(super) fn settle(&mut self, key: &Range<usize>) {
-        // No other key starts at the end of this one.
-        self.claim(key.end);
-    }
-
-    pub(super) fn is_settled(&self, key: &Range<usize>) -> bool {
-        self.is_claimed(key.start) && self.is_claimed(key.end)
+        self.claimed.contains(at)
     }
 
     /// Judges a value by its name.

@@ -60,7 +60,10 @@ impl WebEscapes {
             // What starts in a string of JSON ends with it.
             let with_key = start_within_reach(reader.text, words.start)..words.end;
             let string = json_value_around(reader.part_of_line(with_key), stretch.start);
-            let words = string.filter(|string| string.end >= stretch.end).unwrap_or(words);
+            let words = match string.filter(|string| string.end >= stretch.end) {
+                Some(string) => string.start.max(words.start)..string.end,
+                None => words,
+            };
             let line = reader.part_of_line(words.clone());
             let mut decoded = Decoded::default();
             if !reader.is_open_after::<Decoded>(line)

@@ -9,8 +9,8 @@ use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::{escapes, quote};
 
-/// Longer than any number that could be found.
-const NUMBER_BYTES: usize = 64;
+/// Longer than any number that could be found, and than the punctuation after a string.
+const WORD_BYTES: usize = 64;
 
 /// A line that may hold JSON.
 struct JsonLine<'a> {
@@ -49,13 +49,12 @@ impl<'a> JsonLine<'a> {
         Self { line, list, strings: strings.collect() }
     }
 
-    /// Appends the parts of `whole` that can be masked with no harm to the JSON.
-    fn fit(&self, whole: Finding, out: &mut Vec<Finding>) {
-        let (line, mut rest) = (self.line, Some(whole));
-        while let Some(found) = rest.take() {
-            let (before, after) =
-                self.strings.split_at(self.strings.partition_point(|it| it.end <= found.start));
-            let end = match after.first().filter(|string| string.start <= found.start) {
+    /// Appends the parts of `original` that can be masked with no harm to the JSON.
+    fn fit(&self, original: Finding, out: &mut Vec<Finding>) {
+        let (line, mut rest) = (self.line, Some(original));
+        while let Some(found) = rest {
+            let next = self.strings.partition_point(|string| string.end <= found.start);
+            let end = match self.strings.get(next).filter(|string| string.start <= found.start) {
                 Some(_) if found.quote.is_some() => return out.push(found),
                 // An echo that goes on in the next line is in no string of JSON.
                 Some(_) if found.end > line.end() && !found.is_structure => return out.push(found),
@@ -67,26 +66,31 @@ impl<'a> JsonLine<'a> {
                     out.push(found.at(whole_escapes(line, part, string)));
                     string.end
                 }
-                None if found.is_whole() && found == whole => {
+                None if found.is_whole() && found.start == original.start => {
                     return out.push(self.as_string(found).unwrap_or(found));
                 }
-                None => {
-                    let mut reached = after.iter().take_while(|string| string.start <= found.end);
-                    let next = reached.find(|string| self.starts_as_json(string));
-                    let start = before
-                        .last()
-                        .map_or(0, |it| line.up_to(found.end).run(it.end, is_punctuation));
-                    let end = next.map_or(found.end, |string| {
-                        line.from(found.start).run_back(string.start, is_punctuation)
-                    });
-                    if let Some(part) = found.within(&(start..end)) {
-                        self.fit_between_strings(part, out);
-                    }
-                    next.map_or(found.end, |string| string.start)
-                }
+                None => self.fit_up_to_string(found, next, out),
             };
             rest = found.within(&(end..line.end()));
         }
+    }
+
+    /// Fits a finding that starts before the string with index `next`, as far as the first string
+    /// that it runs into. Returns where the rest starts.
+    fn fit_up_to_string(&self, found: Finding, next: usize, out: &mut Vec<Finding>) -> usize {
+        let (line, (before, after)) = (self.line, self.strings.split_at(next));
+        let mut reached = after.iter().take_while(|string| string.start <= found.end);
+        let string = reached.find(|string| self.starts_as_json(string));
+        // The quotes and the colon that belong to either string have to stay.
+        let start = before
+            .last()
+            .map_or(0, |last| line.up_to(last.end + WORD_BYTES).run(last.end, is_punctuation));
+        let end = string
+            .map_or(found.end, |it| line.from(found.start).run_back(it.start, is_punctuation));
+        if let Some(part) = found.within(&(start..end)) {
+            self.fit_between_strings(part, out);
+        }
+        string.map_or(found.end, |string| string.start)
     }
 
     fn starts_as_json(&self, string: &Range<usize>) -> bool {
@@ -99,16 +103,15 @@ impl<'a> JsonLine<'a> {
         if found.end > self.line.end() {
             return out.push(found);
         }
-        let near = self
-            .line
-            .from(found.start.saturating_sub(NUMBER_BYTES))
-            .up_to(found.end + NUMBER_BYTES);
+        let near =
+            self.line.from(found.start.saturating_sub(WORD_BYTES)).up_to(found.end + WORD_BYTES);
         let (mut at, mut numbers) =
             (near.run_back(found.start, |byte| !is_punctuation(byte)), Vec::new());
         while at < found.end {
             let word = at..near.run(at, |byte| !is_separator(byte));
             at = near.run(word.end, is_separator);
-            if matches!(near.get(word.clone()), b"" | b"true" | b"false" | b"null") {
+            let is_constant = matches!(near.get(word.clone()), b"true" | b"false" | b"null");
+            if word.is_empty() || is_constant && self.expects_value(word.start) {
                 continue;
             }
             let mut part = found.within(&word).unwrap_or(found.at(word.clone()));
@@ -119,31 +122,33 @@ impl<'a> JsonLine<'a> {
         out.extend(numbers);
     }
 
+    /// Whether JSON would have a value at `at`.
+    fn expects_value(&self, at: usize) -> bool {
+        match self.line.before(self.line.run_back(at, is_blank)) {
+            [key @ .., b':'] => key.trim_ascii_end().ends_with(b"\""),
+            [.., b'[' | b','] => self.list.is_some_and(|list| list < at),
+            [] => at > self.line.start,
+            _ => false,
+        }
+    }
+
     /// The finding for all of a number, a list or an object that stands where JSON has a value.
     fn as_string(&self, found: Finding) -> Option<Finding> {
-        let Self { line, list, .. } = *self;
+        let line = self.line;
         let range = if found.is_structure {
             Some(found.range()).filter(|range| b"[{".contains(&line.byte(range.start)))?
         } else {
             let is_numeric = |byte: u8| byte.is_ascii_digit() || b"+-.eE".contains(&byte);
-            let start = line
-                .from(found.start.saturating_sub(NUMBER_BYTES))
-                .run_back(found.start, is_numeric);
-            let end = line.up_to(found.end + NUMBER_BYTES).run(start, is_numeric);
+            let start =
+                line.from(found.start.saturating_sub(WORD_BYTES)).run_back(found.start, is_numeric);
+            let end = line.up_to(found.end + WORD_BYTES).run(start, is_numeric);
             let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
                 && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
             (is_number && end >= found.end).then_some(start..end)?
         };
-        let lead = line.before(line.run_back(range.start, is_blank));
-        let is_value = match lead {
-            [key @ .., b':'] => key.trim_ascii_end().ends_with(b"\""),
-            [.., b'[' | b','] => list.is_some_and(|list| list < range.start),
-            [] => range.start > line.start,
-            _ => false,
-        };
         let ends_value = found.is_structure
             || matches!(line.after(line.blanks(range.end)), [] | [b',' | b'}' | b']', ..]);
-        (is_value && ends_value).then(|| {
+        (self.expects_value(range.start) && ends_value).then(|| {
             let mut whole = found.at(range);
             whole.quote = Some(0);
             whole

@@ -129,7 +129,12 @@ fn a_long_list_of_names_stays_within_the_budget() {
 
 #[test]
 fn punctuation_outside_json_is_masked_like_any_password() {
-    check(&["invalid port: '«,»@[::1]'"]);
+    check(&["invalid port: '«,»@[::1]'", "[INFO] password: «null,true»"]);
+}
+
+#[test]
+fn a_name_stands_apart_from_any_quotation_mark() {
+    check(&["to “«Ada Fenn»” now", "—«Ada Fenn»…", "\u{feff}«Ada Fenn» wrote", "¿«Zoë Müller»°"]);
 }
 
 #[test]

@@ -100,6 +100,7 @@ fn headers() {
         "Authorization: «$R»",
         "authorization=«1234abcd» sent",
         "authorization: «99887766» ok",
+        "Authorization: «12345678» «$R»",
         r#"Authorization: Digest «username="ada", response="$H"» sent"#,
         "-H 'Authorization: Bearer «dev-token-one»' -v",
         "sent Bearer «$R» upstream",

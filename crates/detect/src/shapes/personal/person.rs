@@ -7,7 +7,7 @@ use crate::judge::personal::{is_capitalised, reads_as_name};
 use crate::lexicon::dictionary::{GIVEN_NAMES, SURNAMES, VOCABULARY};
 use crate::lexicon::people::{NOT_GIVEN, PARTICLES};
 use crate::registry::DetectorId;
-use crate::text::bytes::{before, byte_at, character, is_word, run_end, run_start};
+use crate::text::bytes::{before, byte_at, character, is_word, run_start};
 
 /// Longer than any one name.
 const WORD_BYTES: usize = 48;
@@ -15,8 +15,29 @@ const WORD_BYTES: usize = 48;
 /// Middle names, initials and particles.
 const MOST_WORDS: usize = 5;
 
-fn is_letter(byte: u8) -> bool {
+/// Whether a byte may be a part of a letter, in a script that puts spaces between words.
+fn may_be_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || (0x80..0xe2).contains(&byte)
+}
+
+/// Where the letters end that start at `at`. Outside Latin-1, the marks that go with them count too.
+fn letters_end(text: &[u8], mut at: usize) -> usize {
+    let is_letter = |it: &char| matches!(it, 'a'..='z' | 'A'..='Z' | 'À'..'\u{2000}');
+    while let Some(letter) = character(text, at).filter(is_letter) {
+        at += letter.len_utf8();
+    }
+    at
+}
+
+/// Where the letters start that end at `end`.
+fn letters_start(text: &[u8], end: usize) -> usize {
+    let from = end.saturating_sub(WORD_BYTES);
+    let mut start = from + run_start(&text[from..], end - from, may_be_letter);
+    // The last bytes of a dash or a quotation mark look like those of a letter.
+    while !text[start..end].is_ascii() && letters_end(&text[..end], start) < end {
+        start += 1;
+    }
+    start
 }
 
 fn person(range: Range<usize>) -> Finding {
@@ -26,18 +47,18 @@ fn person(range: Range<usize>) -> Finding {
 /// The word that starts at `at`, with the hyphens and apostrophes inside a name.
 fn word(text: &[u8], at: usize) -> Range<usize> {
     let text = &text[..text.len().min(at + WORD_BYTES)];
-    let mut end = run_end(text, at, is_letter);
+    let mut end = letters_end(text, at);
     while end > at && matches!(byte_at(text, end), b'-' | b'\'') && is_capitalised(&text[end + 1..])
     {
-        end = run_end(text, end + 1, is_letter);
+        end = letters_end(text, end + 1);
     }
     at..end
 }
 
 /// The word that ends one space before `at`.
 fn word_before(text: &[u8], at: usize) -> Option<Range<usize>> {
-    let (from, end) = (at.saturating_sub(WORD_BYTES), at.checked_sub(1)?);
-    let start = from + run_start(&text[from..], end - from, is_letter);
+    let end = at.checked_sub(1)?;
+    let start = letters_start(text, end);
     (text[end] == b' ' && start < end).then_some(start..end)
 }
 
@@ -104,8 +125,7 @@ pub(in crate::shapes) fn around(text: &[u8], at: usize) -> Option<Finding> {
         }
     };
     // The first half of `Jean-Luc`.
-    let half =
-        (lead == b'-').then(|| run_start(&text[..first.start - 1], first.start - 1, is_letter));
+    let half = (lead == b'-').then(|| letters_start(text, first.start - 1));
     let start = half.filter(|&start| is_capitalised(&text[start..])).unwrap_or(first.start);
     (is_name && !NOT_GIVEN.has(given)).then(|| person(start..whole_name(text, second.end)))
 }
@@ -134,7 +154,9 @@ pub(in crate::shapes) fn before_address(text: &[u8], address: usize) -> Option<F
     let end = lead.len() - usize::from(lead.ends_with(b"\""));
     let from = end.saturating_sub(MOST_WORDS * WORD_BYTES);
     let words = from
-        + run_start(&text[from..], end - from, |byte| is_letter(byte) || b" .'-".contains(&byte));
+        + run_start(&text[from..], end - from, |byte| {
+            may_be_letter(byte) || b" .'-".contains(&byte)
+        });
     let mut starts =
         (words..end).filter(|&at| text[at] != b' ' && (at == words || text[at - 1] == b' '));
     let is_first = |&at: &usize| {
