@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::margin::BORDER;
-use crate::judge::name::Binding;
+use crate::judge::name::{Binding, Name};
 use crate::lexicon::prose::SURE_SCHEMES;
 use crate::text::alphabet::{Alphabet, URL64};
 use crate::text::bytes::{before, is_blank};
@@ -174,6 +174,19 @@ pub(super) fn punctuation(line: Line<'_>, name: &Range<usize>) -> Option<Link> {
 pub(super) fn item(line: Line<'_>, at: usize, binding: Binding) -> Option<Link> {
     let next = Literal::at(line, at)?;
     (line.byte(line.blanks(next.end)) != b':').then_some(Link::quoted(binding, at))
+}
+
+/// Where the next item starts, if `name` and its operator end an item of a list or an argument, as
+/// in `print("password:", "…")`.
+#[inline]
+pub(super) fn after_label(line: Line<'_>, name: &Range<usize>) -> Option<usize> {
+    let closer = line.up_to(name.end + " = ".len()).run(name.end, |byte| b" :=".contains(&byte));
+    let [mark @ (b'"' | b'\''), b',', ..] = *line.after(closer) else { return None };
+    let near = line.from(name.start.saturating_sub(Name::LONGEST));
+    let contents = near.run_back(name.start, |byte| byte != mark);
+    let lead = near.before(contents).strip_suffix(&[mark])?.trim_ascii_end();
+    let is_item = matches!(lead, [] | [.., b'[' | b'(' | b',']);
+    (is_item && closer > name.end).then(|| line.blanks(closer + 2))
 }
 
 /// Whether the quoted name at `start` opens a call or a tuple in a list, as in `put("name", …)`.

@@ -67,6 +67,9 @@ pub(crate) fn read_before(
 }
 
 fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> usize {
+    if let Some(at) = link::after_label(line, &word) {
+        read_next_item(reader, line, &word, at);
+    }
     // What starts in a string of JSON ends with it. A name at its end may be that of another value.
     let string = json_value_around(line, word.start).filter(|string| word.end < string.end);
     if string.is_some() {
@@ -98,6 +101,18 @@ fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> us
         .filter(|found| !reader.is_claimed(word.start) && found.end <= line.end())
         .map_or(0, |found| found.end.saturating_sub(REACH))
         .max(word.end)
+}
+
+/// Judges the item at `at` by the name at `word`, which labels it.
+fn read_next_item(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>, at: usize) {
+    let Some(name) = qualified(reader, line, word.clone()).name.neighbour() else { return };
+    if line.ends_at(at) {
+        next_line::read(reader, line, name, Expected::String(Binding::Delimited));
+    } else if let Some(link) = link::item(line, at, Binding::Delimited)
+        && let Value::Scalar(scalar) = value::at(reader.names, line, name, link, None)
+    {
+        scalar.judge(reader, name, None);
+    }
 }
 
 fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {

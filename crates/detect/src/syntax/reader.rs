@@ -241,7 +241,8 @@ impl<'a> Reader<'a> {
 
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
     pub(crate) fn continue_on_next_lines<F: Form>(&mut self, mut form: F, line: Line<'_>) {
-        if self.text.get(line.end()) == Some(&b'"') {
+        let margin = &self.text[line.end()..];
+        if memchr::memchr2(b'"', b'\n', margin).is_some_and(|end| margin[end] == b'"') {
             // The line is the contents of a string.
             return form.pause(self);
         }

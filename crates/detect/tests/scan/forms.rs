@@ -325,3 +325,26 @@ fn text_that_is_encoded_too_deeply_is_masked_inside_its_strings() {
     assert!(once.ends_with("\"[REDACTED:secret]\""), "{once}");
     assert_eq!(once.matches('"').count(), 4, "{once}");
 }
+
+#[test]
+fn a_name_that_ends_a_string_reaches_no_further_for_a_blank_after_it() {
+    for margin in ["", " ", "  │"] {
+        let text = format!(
+            "got {{\n  \"s\": [\n    \"Cookie:{margin}\"\n  ],\n  \"r\": [\n    [\n      \"t?u*lip\"\n"
+        );
+        assert_eq!(masked(&text), text);
+    }
+}
+
+#[test]
+fn an_item_that_ends_in_a_name_and_its_operator_names_the_next() {
+    check(&[
+        r#"got ["using the password:","«Vq7mTz4Kx»"]"#,
+        r#"got ["API key = ", "«Vq7mTz4KxVq7mTz4Kx»"]"#,
+        r#"got ["--password=","«tulip»"]"#,
+        "Arguments: ('password:', '«Vq7mTz4Kx»')",
+        "got [\n  \"password: \",\n  \"«Vq7mTz4Kx»\"\n]",
+        r#"got ["password:","username:"]"#,
+        r#"got {"prompt":"password: ","id":"Vq7mTz4Kx"}"#,
+    ]);
+}
