@@ -22,7 +22,7 @@ pub(crate) trait Anchors {
     /// has a bit for each of its newlines and carriage returns that no earlier window had.
     fn window(&mut self, base: usize, line_breaks: u64);
     /// A place where one of the prefixes may stand: the start of a word, of a hump in camel case
-    /// or of letters after a digit, the last four letters of a longer word, or a `$`.
+    /// or of letters after a digit, the last four letters of a longer word or before a hump, or a `$`.
     fn word(&mut self, at: usize);
     /// One of `@`, `$`, `%`, `+` and `~`, or an operator that may follow a name in another script.
     fn sign(&mut self, at: usize);

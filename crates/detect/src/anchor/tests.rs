@@ -70,12 +70,14 @@ fn is_word_anchor(text: &[u8], at: usize) -> bool {
     };
     let letters =
         |mut offsets: Range<isize>| offsets.all(|offset| byte(offset).is_ascii_alphabetic());
-    let is_hump = byte(0).is_ascii_uppercase()
-        && (byte(-1).is_ascii_lowercase() || byte(1).is_ascii_lowercase());
+    let is_hump = |offset: isize| {
+        byte(offset).is_ascii_uppercase()
+            && (byte(offset - 1).is_ascii_lowercase() || byte(offset + 1).is_ascii_lowercase())
+    };
     byte(0).is_ascii_alphanumeric() && !byte(-1).is_ascii_alphanumeric()
-        || is_hump && letters(0..2)
+        || is_hump(0) && letters(0..2)
         || byte(-1).is_ascii_digit() && letters(0..3)
-        || letters(-1..4) && !letters(4..5)
+        || letters(-1..4) && (!letters(4..5) || is_hump(4))
 }
 
 fn is_in_id(text: &[u8], at: usize) -> bool {
@@ -151,9 +153,10 @@ fn it_finds_what_trying_every_position_finds() {
         find(level, &text, &prefixes, &mut seen);
         seen.words.retain(|&at| prefixes.at(&text, at).next().is_some());
         // Close colons with other text between them may be reported too, and so may a capital whose
-        // next byte is in the next window.
+        // next byte is in the next window, and the ending before it.
         seen.colons.retain(|run| expected.colons.contains(run));
         seen.second_capitals.retain(|at| expected.second_capitals.contains(at) || at % 16 != 15);
+        seen.words.retain(|at| expected.words.contains(at) || (at + 4) % 16 != 15);
         expected.numbers.retain(|run| {
             seen.numbers.contains(run) || !is_in_digest(&text, run) && !is_date(&text, run)
         });

@@ -133,8 +133,10 @@ fn soon_after(mask: u64) -> u64 {
 fn word_starts(classes: &Classes) -> u64 {
     let Classes { letter, upper, digit, hex, numeric, colon, sign, .. } = *classes;
     let (alnum, lower) = (letter | digit, letter & !upper);
-    let humps = (upper & ((lower << 1) | (lower >> 1))) | (letter & (digit << 1) & (letter >> 2));
-    let endings = ((run_ends(letter, ENDING + 1) << 1) & !letter) >> ENDING;
+    // What follows the window's last byte isn't known, and may be a small letter.
+    let capitals = upper & ((lower << 1) | (lower >> 1) | (1 << (WINDOW - 1)));
+    let humps = capitals | (letter & (digit << 1) & (letter >> 2));
+    let endings = ((run_ends(letter, ENDING + 1) << 1) & (!letter | capitals)) >> ENDING;
     // No literal starts like the parts of a date or a time, of which logs are full.
     let in_time = digit & (digit >> 1) & (((numeric & !digit) | colon) >> 2);
     let in_id = run_ends(hex, ID_LEAD + 1 + ENDING) >> ENDING;

@@ -8,6 +8,7 @@ fn assignments() {
         "password=«tulip» user=ada",
         "DB_PASSWORD=«tulip-42»",
         "PGPASSWORD=«tulip» psql -h db",
+        "dbpasswordOld=«tulip» PGPASSWORDNew=«crocus» APItokenV2=«$R»",
         "export STRIPE_KEY=«$R»",
         "password: «tulip»",
         "password = «tulip_garden»",
