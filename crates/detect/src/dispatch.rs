@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::anchor::breaks::Breaks;
-use crate::anchor::prefixes::Prefixes;
+use crate::anchor::prefixes::{Prefixes, ends_word, word_of_name};
 use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
 use crate::judge::names::Names;
@@ -28,8 +28,13 @@ use crate::text::vector::{WINDOW, bits};
 #[derive(Clone, Copy, Debug)]
 enum Tag {
     Name,
+    /// A name, if a word of this length ends there.
+    WholeName(u8),
     Entity,
-    Syntax { index: u8, length: u8 },
+    Syntax {
+        index: u8,
+        length: u8,
+    },
     Shape(shapes::Tag),
 }
 
@@ -57,8 +62,11 @@ impl Rules {
         let fixed = syntaxes
             .chain(escapes::ENTITIES.iter().map(|entity| (entity.0, Tag::Entity)))
             .map(|(literal, tag)| (Cow::Borrowed(literal.as_bytes()), tag));
-        let prefixes =
-            Prefixes::new(shapes.chain(fixed).chain(names.triggers().map(|it| (it, Tag::Name))));
+        let whole = Names::whole_triggers().flat_map(|word| {
+            word_of_name(word).into_iter().map(|it| (it, Tag::WholeName(word.len() as u8)))
+        });
+        let triggers = whole.chain(names.triggers().map(|it| (it, Tag::Name)));
+        let prefixes = Prefixes::new(shapes.chain(fixed).chain(triggers));
         Self { reads_every_name: names.lacks_triggers(), names, prefixes, level: Level::new() }
     }
 }
@@ -296,7 +304,8 @@ impl Anchors for Dispatch<'_, '_> {
         for (start, tag) in self.rules.prefixes.at(text, at) {
             match tag {
                 Tag::Entity => self.web.add(text, start),
-                Tag::Name if at >= self.read.name => {
+                Tag::WholeName(length) if !ends_word(text, start + usize::from(length)) => {}
+                Tag::Name | Tag::WholeName(_) if at >= self.read.name => {
                     if let Some(line) = self.line_at(at) {
                         self.read.name = pairs::read(self.reader, line, at);
                     }
@@ -316,7 +325,7 @@ impl Anchors for Dispatch<'_, '_> {
                         );
                     }
                 }
-                Tag::Name | Tag::Shape(_) | Tag::Syntax { .. } => {}
+                Tag::Name | Tag::WholeName(_) | Tag::Shape(_) | Tag::Syntax { .. } => {}
             }
         }
     }

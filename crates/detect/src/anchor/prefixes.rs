@@ -86,9 +86,31 @@ impl Tables {
     }
 }
 
+/// The punctuation that may follow a word that is a name or a label.
+const AFTER_WORD: &[u8] = b" \t\n\r=:#.\"'\\_->],;|)";
+
 /// `word` before each byte that may follow it, so that longer words trigger nothing.
 pub(crate) fn whole_word(word: &[u8]) -> impl Iterator<Item = Cow<'static, [u8]>> {
-    b" \t\n\r=:#.\"'\\_->],;|)".iter().map(move |&next| [word, &[next]].concat().into())
+    AFTER_WORD.iter().map(move |&next| [word, &[next]].concat().into())
+}
+
+/// `word`, or if it is too short for a literal, `word` before each byte at which [`ends_word`] may hold.
+pub(crate) fn word_of_name(word: &'static [u8]) -> Vec<Cow<'static, [u8]>> {
+    if word.len() >= 3 {
+        return vec![word.into()];
+    }
+    let goes_on = (b'0'..=b'9').chain(b'a'..=b'z').map(|next| [word, &[next]].concat().into());
+    whole_word(word).chain(goes_on).collect()
+}
+
+/// Whether a word of a name ends at `end`: at punctuation, at a digit or at a hump.
+#[inline]
+pub(crate) fn ends_word(text: &[u8], end: usize) -> bool {
+    match text[end - 1..] {
+        [b'a'..=b'z', b'A'..=b'Z', ..] | [_, b'A'..=b'Z', b'a'..=b'z', ..] => true,
+        [_, next, ..] => next.is_ascii_digit() || AFTER_WORD.contains(&next),
+        _ => false,
+    }
 }
 
 impl<T: Copy> Prefixes<T> {

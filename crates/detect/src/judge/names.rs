@@ -10,7 +10,6 @@ use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
 
 use super::name::Name;
-use crate::anchor::prefixes::whole_word;
 use crate::lexicon::keys;
 use crate::lexicon::languages::{self, unaccented};
 use crate::lexicon::meaning::{Field, Kind};
@@ -130,15 +129,19 @@ impl Names {
         Self { phrases: table, own, lengths, hasher: RandomState::default() }
     }
 
-    /// Literals of which the anchor pass meets one in every name that matters.
+    /// The triggers that also start many other words, and so count only as whole words.
+    pub(crate) fn whole_triggers() -> impl Iterator<Item = &'static [u8]> {
+        phrases().filter_map(|(phrase, _)| phrase.trim_start().strip_prefix('!')).map(str::as_bytes)
+    }
+
+    /// With those, literals of which the anchor pass meets one in every name that matters.
     pub(crate) fn triggers(&self) -> impl Iterator<Item = Cow<'static, [u8]>> {
         let marked = phrases().flat_map(|(phrase, _)| {
-            let (mark, words) = phrase.split_at(phrase.find(['+', '!']).map_or(0, |mark| mark + 1));
-            let mut words = words.split(' ').map(str::as_bytes);
-            match (mark.as_bytes().last(), words.next(), words.next()) {
-                (Some(b'!'), Some(word), _) => whole_word(word).collect(),
-                (Some(_), Some(word), None) => vec![word.into()],
-                (Some(_), Some(first), Some(second)) => ["", " ", "_", "-"]
+            let marked = phrase.split_once('+').into_iter();
+            let mut words = marked.flat_map(|(_, words)| words.split(' ')).map(str::as_bytes);
+            match (words.next(), words.next()) {
+                (Some(word), None) => vec![word.into()],
+                (Some(first), Some(second)) => ["", " ", "_", "-"]
                     .map(|joint| [first, joint.as_bytes(), second].concat().into())
                     .into(),
                 _ => Vec::new(),

@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
     /// Has `form` read the lines after `line`. No two of one type read a line, so the time is linear.
     pub(crate) fn continue_on_next_lines<F: Form>(&mut self, mut form: F, line: Line<'_>) {
         let margin = &self.text[line.end()..];
-        if memchr::memchr2(b'"', b'\n', margin).is_some_and(|end| margin[end] == b'"') {
+        if memchr::memchr3(b'"', b'\n', b'\r', margin).is_some_and(|end| margin[end] == b'"') {
             // The line is the contents of a string.
             return form.pause(self);
         }

@@ -348,3 +348,8 @@ fn an_item_that_ends_in_a_name_and_its_operator_names_the_next() {
         r#"got {"prompt":"password: ","id":"Vq7mTz4Kx"}"#,
     ]);
 }
+
+#[test]
+fn a_record_goes_on_after_a_carriage_return() {
+    check(&["passwords: [\r  \"«tulip42»\"\r]"]);
+}

@@ -9,6 +9,7 @@ fn assignments() {
         "DB_PASSWORD=«tulip-42»",
         "PGPASSWORD=«tulip» psql -h db",
         "dbpasswordOld=«tulip» PGPASSWORDNew=«crocus» APItokenV2=«$R»",
+        "pass2=«tulip» smtpPassStaging=«crocus» pw1=«dahlia» pin2=«4821» passed=tulip pinned=4821",
         "export STRIPE_KEY=«$R»",
         "password: «tulip»",
         "password = «tulip_garden»",
