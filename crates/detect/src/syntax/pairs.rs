@@ -301,8 +301,10 @@ fn unassigned(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
     traceback::read(reader, line, word);
     let (end, is_quoted) = (link::after_closers(line, word.end), is_quote(line.byte(word.end)));
     let key = |reader: &Reader<'_>| {
-        Some(qualified(reader, line, word.clone()))
-            .filter(|key| key.name.is_sensitive() && key.name.role != Role::Subject)
+        let mut key = qualified(reader, line, word.clone());
+        // An item of a list heads no message, so an unknown word in it raises no doubt.
+        key.name.is_exact |= is_quoted && line.byte(end) == b',';
+        Some(key).filter(|key| key.name.is_sensitive() && key.name.role != Role::Subject)
     };
     let expected = match (markup::content(line, word), line.after(end)) {
         (Some(Content::At(at)), _) => {
