@@ -99,6 +99,7 @@ impl Record {
 
     /// The name that the clues give to a member that [depends](Self::depends_on_siblings) on them,
     /// if they give any.
+    #[inline]
     pub fn name(&self, member: Name) -> Option<Name> {
         let as_payload = |payload| Some(Name { payload, ..member });
         let labelled =

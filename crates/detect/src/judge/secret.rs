@@ -14,12 +14,27 @@ use crate::text::alphabet::{INNER, URL64};
 use crate::text::bytes::{run_end, run_start};
 use crate::text::markers;
 use crate::text::texture::Texture;
+use crate::view::escaped;
 
 /// A shorter part of a path names a route or a row.
 pub(crate) const URL_TOKEN_BYTES: usize = 16;
 
 /// Appends the parts of `text[value]` that `name` makes sensitive.
 pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<Finding>) {
+    if !name.is_sensitive() {
+        return;
+    }
+    let first = out.len();
+    as_written(name, text, value.clone(), out);
+    if out.len() == first && text[value.clone()].iter().any(|byte| b"%&".contains(byte)) {
+        let decoded = escaped::web(text, value);
+        as_written(name, &decoded.text, 0..decoded.text.len(), out);
+        decoded.restore(out, first);
+    }
+}
+
+/// The same, with the escapes of URLs and of HTML as they stand.
+fn as_written(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<Finding>) {
     let whole = &text[value.clone()];
     let detector = match name.kind {
         Kind::Personal(field) => {

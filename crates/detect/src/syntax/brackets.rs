@@ -10,9 +10,13 @@ use crate::judge::name::{Binding, Name};
 use crate::lexicon::meaning::{Kind, Payload};
 use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
+use crate::text::quote::Literal;
 
 /// What a look at one member, item or bracket counts as, in bytes of a line.
 const ENTRY_COST: usize = 8;
+/// What it counts as besides, if it opens a string or a level.
+const STRING_COST: usize = 8;
+const LEVEL_COST: usize = 16;
 
 #[derive(Clone)]
 struct Brackets {
@@ -105,27 +109,19 @@ impl Brackets {
                 Link::bare(Binding::AfterColon, at),
             );
         }
-        if let Some((key, link)) = Key::at(reader.names, line, at) {
+        let literal = Literal::at(line, at);
+        if let Some((key, link)) = Key::in_literal(reader.names, line, at, literal.as_ref()) {
             return self.value(reader, line, Some(&key), link);
         }
-        // A word may be a variable or a part of a sentence, unless it is a number or all of its list.
-        let end = line.run(at, |byte| byte > b' ' && !b",)]}".contains(&byte));
-        let binding = match (line.before(at).last(), line.byte(end)) {
-            _ if line.get(at..end).iter().all(u8::is_ascii_digit) => Binding::Delimited,
-            (Some(b'['), b']') => Binding::AfterColon,
-            _ if b"([{".contains(&line[at])
-                || line.get(at..end).iter().any(|byte| b"({".contains(byte)) =>
-            {
-                Binding::AfterColon
+        let name = self.stack.name(None);
+        let value = match literal {
+            Some(literal) => value::quoted(line, literal, Binding::Delimited),
+            None => {
+                let link = Link::bare(item_binding(line, at), at);
+                value::bare(reader.names, line, name, link, Some(b','))
             }
-            _ => Binding::Adjacent,
         };
-        self.value(
-            reader,
-            line,
-            None,
-            Link { quoted: Binding::Delimited, ..Link::bare(binding, at) },
-        )
+        self.take(reader, line, None, name, value)
     }
 
     fn value(
@@ -144,13 +140,27 @@ impl Brackets {
             reader.claim(key.range.start);
             self.pending = (link.at == line.end()).then_some(key.name);
         }
+        self.take(reader, line, key, name, value)
+    }
+
+    /// Takes the `value` of `key`, or the next item, which counts as `name`. Returns how far it has read.
+    #[inline]
+    fn take(
+        &mut self,
+        reader: &mut Reader<'_>,
+        line: Line<'_>,
+        key: Option<&Key>,
+        name: Name,
+        value: Value,
+    ) -> usize {
         match value {
             Value::Scalar(scalar) => {
+                line.charge(if scalar.literal.is_some() { STRING_COST } else { 0 });
                 self.stack.scalar(reader, key, &scalar);
                 if matches!(name.kind, Kind::Personal(_))
                     && let Some(key) = key.filter(|key| key.name == name && !key.range.is_empty())
                 {
-                    reader.judged_keys.insert(key.range.start);
+                    reader.judged_keys.insert(key.range.end);
                 }
                 scalar.end()
             }
@@ -165,12 +175,27 @@ impl Brackets {
                 };
                 let harmless =
                     key.filter(is_sentence).map(|key| Key { name: Name::PLAIN, ..key.clone() });
+                line.charge(LEVEL_COST);
                 reader.claim(group.opener);
                 self.stack.enter(reader, harmless.as_ref().or(key), group);
                 group.opener + 1
             }
             Value::Nothing(end) => end,
         }
+    }
+}
+
+/// A word may be a variable or a part of a sentence, unless it is a number or all of its list.
+fn item_binding(line: Line<'_>, at: usize) -> Binding {
+    if b"([{".contains(&line[at]) {
+        return Binding::AfterColon;
+    }
+    let end = line.run(at, |byte| byte > b' ' && !b",)]}".contains(&byte));
+    match (line.before(at).last(), line.byte(end)) {
+        _ if line.get(at..end).iter().all(u8::is_ascii_digit) => Binding::Delimited,
+        (Some(b'['), b']') => Binding::AfterColon,
+        _ if line.get(at..end).iter().any(|byte| b"({".contains(byte)) => Binding::AfterColon,
+        _ => Binding::Adjacent,
     }
 }
 

@@ -30,12 +30,18 @@ pub(super) fn of(line: Line<'_>, start: usize, kind: Kind, separator: Option<u8>
     if let Some(end) = bracketed(line, start) {
         return end;
     }
-    match (kind, after_scheme(kind, line.after(start))) {
-        (Kind::Personal(field), _) => personal(line, start, field, separator),
-        (Kind::Cookie, _) => header(line, start),
-        (Kind::Plain | Kind::Descriptive | Kind::Content | Kind::Id | Kind::Version, _) => {
+    match kind {
+        Kind::Personal(field) => personal(line, start, field, separator),
+        Kind::Cookie => header(line, start),
+        Kind::Plain | Kind::Descriptive | Kind::Content | Kind::Id | Kind::Version => {
             word(line, start, separator)
         }
+        _ => credential(line, start, kind, separator),
+    }
+}
+
+fn credential(line: Line<'_>, start: usize, kind: Kind, separator: Option<u8>) -> usize {
+    match (kind, after_scheme(kind, line.after(start))) {
         _ if let Some(length) = seed_phrase(line.after(start)) => start + length,
         (Kind::Authorization, Some(scheme)) if has_parameters(line, start + scheme) => {
             header(line, start + scheme)

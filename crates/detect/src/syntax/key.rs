@@ -34,7 +34,18 @@ impl Key {
 
     /// The key that starts at `at`, in quotes or not, and the link to its value.
     pub(super) fn at(names: &Names, line: Line<'_>, at: usize) -> Option<(Self, Link)> {
-        let range = match Literal::at(line, at) {
+        Self::in_literal(names, line, at, Literal::at(line, at).as_ref())
+    }
+
+    /// The same, given the string that opens at `at`, if one does.
+    #[inline]
+    pub(super) fn in_literal(
+        names: &Names,
+        line: Line<'_>,
+        at: usize,
+        literal: Option<&Literal>,
+    ) -> Option<(Self, Link)> {
+        let range = match literal {
             Some(literal) => {
                 Some(literal.contents.clone()).filter(|it| !it.is_empty() && literal.is_closed())?
             }

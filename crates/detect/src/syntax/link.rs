@@ -97,6 +97,7 @@ fn operator(line: Line<'_>, name_end: usize) -> Option<Link> {
 }
 
 /// Skips what a debugger prints before a string: `(string) (len=5) "…"` or `string(5) "…"`.
+#[inline]
 pub(super) fn after_remarks(line: Line<'_>, start: usize) -> usize {
     if !matches!(line.byte(start), b'(' | b's') {
         return start;

@@ -33,7 +33,10 @@ const STATEMENT_COST: usize = 2;
 /// Reads from the name that holds `line[at]`, and returns where the next name may start.
 pub(crate) fn read(reader: &mut Reader<'_>, line: Line<'_>, at: usize) -> usize {
     let word = key::word_around(line, at);
-    if line.before(word.start).ends_with(MASK_OPENING.as_bytes()) {
+    let lead = line.before(word.start);
+    // Only after a space may other words make a longer name of a key.
+    if lead.ends_with(MASK_OPENING.as_bytes()) || reader.has_judged(&word) && !lead.ends_with(b" ")
+    {
         return word.end;
     }
     // Many words only hold a literal, as `tokenizer` does. One of those counts for nothing, unless
@@ -126,7 +129,7 @@ fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
 /// Whether the reader of the record around `key` has left nothing to add. A credential's value is
 /// read again, since it may end elsewhere when it is taken alone.
 fn is_judged(reader: &Reader<'_>, line: Line<'_>, key: &Key) -> bool {
-    reader.judged_keys.contains(key.range.start)
+    reader.has_judged(&key.range)
         && matches!(key.name.kind, Kind::Personal(_))
         && key.name == reader.names.judge(line.get(key.range.clone()))
 }

@@ -124,7 +124,7 @@ pub(crate) struct Reader<'a> {
     /// For a type of form, the end of the last line that it was open after.
     covered: SmallVec<[(TypeId, usize); 4]>,
     claimed: Places,
-    /// The keys of personal fields whose values a record's reader has judged by the key alone.
+    /// The ends of the keys of personal fields whose values a record's reader has judged by the key alone.
     pub(super) judged_keys: Places,
 }
 
@@ -295,6 +295,11 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn is_claimed(&self, at: usize) -> bool {
         self.claimed.contains(at)
+    }
+
+    /// Whether `key` is all of one of the [`judged_keys`](Self::judged_keys).
+    pub(super) fn has_judged(&self, key: &Range<usize>) -> bool {
+        self.judged_keys.contains(key.end) && self.is_claimed(key.start)
     }
 
     /// Judges a value by its name.

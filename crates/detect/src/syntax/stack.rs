@@ -92,6 +92,7 @@ impl Level {
     }
 
     /// The name of what stands at `place` by this level's own name, before any clue.
+    #[inline(always)]
     fn inherited(&self, place: Place) -> Name {
         let name = name_inside(self.name, &self.columns, place);
         match (place, self.group.callee) {
@@ -134,6 +135,7 @@ impl Level {
     }
 }
 
+#[inline(always)]
 fn name_inside(outer: Name, columns: &[Name], place: Place) -> Name {
     match place {
         Place::Member(key) => outer.member(key),
@@ -172,10 +174,11 @@ impl Stack {
     }
 
     /// The name that counts for the member `key`, or for the next item.
+    #[inline]
     pub(super) fn name(&mut self, key: Option<&Key>) -> Name {
         let place = self.place(key);
         let name = self.top().inherited(place);
-        self.top().record.name(name).unwrap_or(name)
+        if name.has_role() { self.top().record.name(name).unwrap_or(name) } else { name }
     }
 
     /// Takes a member or an item that is a string or a word.
@@ -184,7 +187,7 @@ impl Stack {
         let top = self.top();
         let own = top.inherited(place);
         let awaits = Record::depends_on_siblings(own, Some(text));
-        let told = top.record.name(own).filter(|_| awaits);
+        let told = if awaits { top.record.name(own) } else { None };
         scalar.judge(reader, told.unwrap_or(own), key.map(|key| key.range.clone()));
         top.items += 1;
         top.heading
@@ -209,6 +212,7 @@ impl Stack {
     }
 
     /// Keeps a value that has just been read, if it or the level that holds it awaits a clue.
+    #[inline]
     fn wait(&mut self, place: Place, awaits: bool, range: Range<Offset>, scalar: Option<&Scalar>) {
         if !awaits && !self.top().awaits {
             return;

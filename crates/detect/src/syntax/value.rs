@@ -26,6 +26,9 @@ const CALLEE_BYTES: usize = 96;
 /// Longer than a type with its parameters.
 const IDENTIFIER_BYTES: usize = 160;
 
+/// What Node prints before an object of no class.
+const BARE_OBJECT: &str = "[Object: null prototype] ";
+
 const IN_CALLEE: Alphabet = &URL64.and(".:");
 /// A variable, or a type with its parameters.
 const IN_IDENTIFIER: Alphabet = &IN_CALLEE.and("<>");
@@ -123,9 +126,20 @@ pub(super) fn at(
     link: Link,
     separator: Option<u8>,
 ) -> Value {
-    if let Some(literal) = Literal::at(line, link.at) {
-        return quoted(line, literal, link.quoted);
+    match Literal::at(line, link.at) {
+        Some(literal) => quoted(line, literal, link.quoted),
+        None => bare(names, line, name, link, separator),
     }
+}
+
+/// The same, where no string opens.
+pub(super) fn bare(
+    names: &Names,
+    line: Line<'_>,
+    name: Name,
+    link: Link,
+    separator: Option<u8>,
+) -> Value {
     let (Some(binding), start) = (link.bare, link.at) else { return Value::Nothing(link.at) };
     if let Some(length) = markers::length(line.after(start)) {
         return Value::Nothing(start + length);
@@ -162,7 +176,9 @@ pub(super) fn at(
     Value::Scalar(Scalar { range, binding, literal: None })
 }
 
-fn quoted(line: Line<'_>, literal: Literal, binding: Binding) -> Value {
+/// The same, where `literal` does.
+#[inline]
+pub(super) fn quoted(line: Line<'_>, literal: Literal, binding: Binding) -> Value {
     let inside = line.after(literal.contents.start);
     let is_key = literal.is_closed() && line.byte(literal.end) == b':';
     // In `input("Password: ")` and `{"msg":"password:","n":1}` the quote closes a string.
@@ -192,12 +208,15 @@ fn group(
     binding: Binding,
     separator: Option<u8>,
 ) -> Option<Group> {
-    let prefixes: [&[u8]; 4] = [b"[Object: null prototype] ", b"[]", b"&", b"new "];
-    let prefix = prefixes.into_iter().find(|it| {
-        line.after(start).starts_with(it)
-            && (is_word(line.byte(start + it.len())) || line.byte(start + it.len()) == b'{')
-    });
-    let first = start + prefix.map_or(0, <[u8]>::len);
+    let prefix = match line.after(start) {
+        [b'&', ..] => Some("&"),
+        [b'[', b']', ..] => Some("[]"),
+        [b'n', b'e', b'w', b' ', ..] => Some("new "),
+        rest => Some(BARE_OBJECT).filter(|it| rest.starts_with(it.as_bytes())),
+    };
+    let prefix = prefix
+        .filter(|it| is_word(line.byte(start + it.len())) || line.byte(start + it.len()) == b'{');
+    let first = start + prefix.map_or(0, str::len);
     let near = line.up_to(first + CALLEE_BYTES);
     let end = near.run(first, |byte| IN_CALLEE.has(byte));
     // Node gives a size: `Uint8Array(32) [`.

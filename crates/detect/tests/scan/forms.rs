@@ -354,3 +354,8 @@ fn an_item_that_ends_in_a_name_and_its_operator_names_the_next() {
 fn a_record_goes_on_after_a_carriage_return() {
     check(&["passwords: [\r  \"«tulip42»\"\r]"]);
 }
+
+#[test]
+fn a_value_is_judged_with_its_web_escapes_undone() {
+    check(&[r#"got {"last_name":"«O&#x27;Brien»"}"#, r#"got {"last_name":"«de%20la%20Cruz»"}"#]);
+}

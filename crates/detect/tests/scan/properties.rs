@@ -230,3 +230,11 @@ fn a_text_gets_the_same_findings_in_a_batch_as_alone() {
         texts = (0..12).map(|_| jumble(&mut rng)).collect();
     }
 }
+
+#[test]
+fn dense_lists_stay_within_the_budget_of_their_line() {
+    for item in ["1,", "[],", "[1],", "[1,2],", r#""a","#, r#"["a"],"#, r#"{"a":1},"#] {
+        let text = format!(r#"got {{"rows":[{}1]}}"#, item.repeat(20_000));
+        assert!(masked(&text) == text, "{item}");
+    }
+}
