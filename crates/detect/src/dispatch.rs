@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::anchor::breaks::Breaks;
-use crate::anchor::prefixes::{Prefixes, ends_word, word_of_name};
+use crate::anchor::prefixes::{Prefixes, ends_word, literals_for};
 use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
 use crate::judge::names::Names;
@@ -63,7 +63,7 @@ impl Rules {
             .chain(escapes::ENTITIES.iter().map(|entity| (entity.0, Tag::Entity)))
             .map(|(literal, tag)| (Cow::Borrowed(literal.as_bytes()), tag));
         let whole = Names::whole_triggers().flat_map(|word| {
-            word_of_name(word).into_iter().map(|it| (it, Tag::WholeName(word.len() as u8)))
+            literals_for(word).into_iter().map(|it| (it, Tag::WholeName(word.len() as u8)))
         });
         let triggers = whole.chain(names.triggers().map(|it| (it, Tag::Name)));
         let prefixes = Prefixes::new(shapes.chain(fixed).chain(triggers));

@@ -70,7 +70,8 @@ impl Finding {
 
 /// Whether a value in output is rather the start of a record, or runs over several of its members.
 /// Its common words would then be looked for in all later output.
-fn is_misread(value: &[u8]) -> bool {
+fn is_misread(text: &[u8], found: &Finding) -> bool {
+    let value = &text[found.range()];
     let is_pair = |at: usize| matches!(value[run_end(value, at, is_word)..], [b'=', ..]);
     let spans_members = memchr::memchr_iter(b' ', value).any(|space| match value[..space] {
         [.., b'"' | b'\'', b',' | b':'] => true,
@@ -79,7 +80,9 @@ fn is_misread(value: &[u8]) -> bool {
     });
     let is_form =
         memchr::memchr_iter(b'&', value).filter(|at| is_pair(at + 1)).count() > MOST_PARTS;
-    let is_next_pair = is_pair(0) && VOCABULARY.has(&value[..run_end(value, 0, is_word)]);
+    let is_next_pair = text[..found.start].ends_with(b" ")
+        && is_pair(0)
+        && VOCABULARY.has(&value[..run_end(value, 0, is_word)]);
     spans_members
         || is_form
         || is_next_pair
@@ -144,9 +147,19 @@ impl Scanner {
             // A vendor's token gives itself away wherever it stands.
             let is_marked = found.basis == Basis::Shape
                 && ![DetectorId::URL_PASSWORD, DetectorId::AUTHORIZATION].contains(&found.detector);
-            if !is_marked && found.is_worth_learning(text) && !is_misread(&text[found.range()]) {
+            if !is_marked && found.is_worth_learning(text) && !is_misread(text, &found) {
                 search_to(found.end, seen, findings);
                 self.learn_finding(seen, text, &found, Origin::Output);
+            }
+            // A guess may have taken in a pair whose own name is sure.
+            let value = &text[found.range()];
+            if found.basis == Basis::WeakName
+                && found.detector == DetectorId::SECRET
+                && !found.is_structure
+                && value.contains(&b'=')
+            {
+                search_to(found.end, seen, findings);
+                self.learn_value(seen, Name::PLAIN, value, Origin::Output);
             }
         }
         search_to(text.len(), seen, findings);

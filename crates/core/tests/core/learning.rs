@@ -108,3 +108,16 @@ fn a_value_in_a_string_is_judged_with_its_escapes_undone() {
     stderr.write(format!("got {}\n", json!({"g": cookie})));
     assert_gone(piece, stderr.write(format!("saw {piece} again\n")));
 }
+
+#[test]
+fn a_pair_inside_a_guess_and_a_password_like_a_pair_are_learned() {
+    let password = secret(0);
+    for (first, echo) in [
+        (format!(r#"got ["token:", "password={password}"]"#), password.clone()),
+        (format!(r#"password="admin={password}""#), format!("admin={password}")),
+    ] {
+        let mut stderr = Stderr::new("");
+        stderr.write(format!("{first}\n"));
+        assert!(stderr.write(format!("tried {echo} again\n")).contains("known_value"), "{first}");
+    }
+}

@@ -11,6 +11,9 @@ use crate::text::vector::HASH_MULTIPLIER;
 /// The bytes of a word that are read at once.
 pub(super) const HEAD: usize = 8;
 
+/// The least length of a literal's word.
+const SHORTEST: usize = 3;
+
 /// With about two thousand literals, the tables stay in the first-level cache, and about one word
 /// in a thousand gets past the filter by chance.
 const STARTS: usize = 1 << 14;
@@ -94,9 +97,10 @@ pub(crate) fn whole_word(word: &[u8]) -> impl Iterator<Item = Cow<'static, [u8]>
     AFTER_WORD.iter().map(move |&next| [word, &[next]].concat().into())
 }
 
-/// `word`, or if it is too short for a literal, `word` before each byte at which [`ends_word`] may hold.
-pub(crate) fn word_of_name(word: &'static [u8]) -> Vec<Cow<'static, [u8]>> {
-    if word.len() >= 3 {
+/// The literals that find `word`: itself, or if it is too short, itself before each byte at which
+/// [`ends_word`] may hold.
+pub(crate) fn literals_for(word: &'static [u8]) -> Vec<Cow<'static, [u8]>> {
+    if word.len() >= SHORTEST {
         return vec![word.into()];
     }
     let goes_on = (b'0'..=b'9').chain(b'a'..=b'z').map(|next| [word, &[next]].concat().into());
@@ -123,7 +127,7 @@ impl<T: Copy> Prefixes<T> {
             let is_lead = |byte: &&u8| !byte.is_ascii_alphanumeric() && **byte != b'$';
             let lead = literal.iter().take_while(is_lead).count();
             let word = &literal[lead..];
-            debug_assert!(word.len() >= 3);
+            debug_assert!(word.len() >= SHORTEST);
             let unread = 8 * HEAD.saturating_sub(word.len()) as u8;
             let most_unread = &mut tables.unread[start(head(word))];
             *most_unread = unread.max(*most_unread);

@@ -134,7 +134,8 @@ impl Names {
         phrases().filter_map(|(phrase, _)| phrase.trim_start().strip_prefix('!')).map(str::as_bytes)
     }
 
-    /// With those, literals of which the anchor pass meets one in every name that matters.
+    /// Literals of which the anchor pass meets one in every name that matters and holds no
+    /// [whole trigger](Self::whole_triggers).
     pub(crate) fn triggers(&self) -> impl Iterator<Item = Cow<'static, [u8]>> {
         let marked = phrases().flat_map(|(phrase, _)| {
             let marked = phrase.split_once('+').into_iter();

@@ -104,6 +104,11 @@ pub(super) fn is_field_name(value: &[u8]) -> bool {
     name.contains(&b'_') && Texture::of(name).is_words()
 }
 
+/// A word with its operator: `token=`.
+pub(super) fn is_label(value: &[u8]) -> bool {
+    matches!(value, [word @ .., b'=' | b':'] if Texture::of(word).is_words() && VOCABULARY.has_all(word))
+}
+
 /// The name of a variable: `DB_PASSWORD`.
 pub(super) fn is_constant(value: &[u8]) -> bool {
     value.contains(&b'_')

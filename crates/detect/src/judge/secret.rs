@@ -26,14 +26,14 @@ pub(crate) fn judge(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<
     }
     let first = out.len();
     as_written(name, text, value.clone(), out);
-    if out.len() == first && text[value.clone()].iter().any(|byte| b"%&".contains(byte)) {
+    if out.len() == first && text[value.clone()].iter().copied().any(escaped::starts_web_escape) {
         let decoded = escaped::web(text, value);
         as_written(name, &decoded.text, 0..decoded.text.len(), out);
         decoded.restore(out, first);
     }
 }
 
-/// The same, with the escapes of URLs and of HTML as they stand.
+/// Judges a value without undoing its escapes.
 fn as_written(name: Name, text: &[u8], value: Range<usize>, out: &mut Vec<Finding>) {
     let whole = &text[value.clone()];
     let detector = match name.kind {
@@ -116,9 +116,12 @@ fn is_secret(name: Name, value: &[u8]) -> bool {
     {
         return false;
     }
-    // What merely follows a name may be the next option, or the version of a package of that name.
+    // What merely follows a name may be the next option or label, or the version of a package of that
+    // name.
     let is_option = matches!(value, [b'-', b'-', b'a'..=b'z', ..]);
-    if name.binding > AfterColon && (is_option || placeholder::is_version_or_date(value)) {
+    if name.binding > AfterColon
+        && (is_option || placeholder::is_label(value) || placeholder::is_version_or_date(value))
+    {
         return false;
     }
     let texture = Texture::of(value);

@@ -110,7 +110,7 @@ impl Brackets {
             );
         }
         let literal = Literal::at(line, at);
-        if let Some((key, link)) = Key::in_literal(reader.names, line, at, literal.as_ref()) {
+        if let Some((key, link)) = Key::given_literal(reader.names, line, at, literal.as_ref()) {
             return self.value(reader, line, Some(&key), link);
         }
         let name = self.stack.name(None);

@@ -34,12 +34,12 @@ impl Key {
 
     /// The key that starts at `at`, in quotes or not, and the link to its value.
     pub(super) fn at(names: &Names, line: Line<'_>, at: usize) -> Option<(Self, Link)> {
-        Self::in_literal(names, line, at, Literal::at(line, at).as_ref())
+        Self::given_literal(names, line, at, Literal::at(line, at).as_ref())
     }
 
-    /// The same, given the string that opens at `at`, if one does.
+    /// The key at `at` and its link, for a caller that has already looked for a `literal` there.
     #[inline]
-    pub(super) fn in_literal(
+    pub(super) fn given_literal(
         names: &Names,
         line: Line<'_>,
         at: usize,

@@ -129,9 +129,7 @@ fn read_value(reader: &mut Reader<'_>, line: Line<'_>, word: &Range<usize>) {
 /// Whether the reader of the record around `key` has left nothing to add. A credential's value is
 /// read again, since it may end elsewhere when it is taken alone.
 fn is_judged(reader: &Reader<'_>, line: Line<'_>, key: &Key) -> bool {
-    reader.has_judged(&key.range)
-        && matches!(key.name.kind, Kind::Personal(_))
-        && key.name == reader.names.judge(line.get(key.range.clone()))
+    reader.has_judged(&key.range) && key.name == reader.names.judge(line.get(key.range.clone()))
 }
 
 /// The name around `word` and the link to its value, if an operator follows it or the next words.

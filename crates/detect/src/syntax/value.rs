@@ -132,7 +132,7 @@ pub(super) fn at(
     }
 }
 
-/// The same, where no string opens.
+/// The value without quotes that `link` leads to.
 pub(super) fn bare(
     names: &Names,
     line: Line<'_>,
@@ -176,7 +176,7 @@ pub(super) fn bare(
     Value::Scalar(Scalar { range, binding, literal: None })
 }
 
-/// The same, where `literal` does.
+/// The value that is the string `literal`, unless its first quote rather closes one.
 #[inline]
 pub(super) fn quoted(line: Line<'_>, literal: Literal, binding: Binding) -> Value {
     let inside = line.after(literal.contents.start);

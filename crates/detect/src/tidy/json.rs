@@ -9,8 +9,8 @@ use crate::text::bytes::is_blank;
 use crate::text::cursor::Line;
 use crate::text::{escapes, quote};
 
-/// Longer than any number that could be found, and than the punctuation after a string.
-const WORD_BYTES: usize = 64;
+/// How far the text around a finding is looked at: past any number, and the punctuation after a string.
+const REACH: usize = 64;
 
 /// A line that may hold JSON.
 struct JsonLine<'a> {
@@ -84,7 +84,7 @@ impl<'a> JsonLine<'a> {
         // The quotes and the colon that belong to either string have to stay.
         let start = before
             .last()
-            .map_or(0, |last| line.up_to(last.end + WORD_BYTES).run(last.end, is_punctuation));
+            .map_or(0, |last| line.up_to(last.end + REACH).run(last.end, is_punctuation));
         let end = string
             .map_or(found.end, |it| line.from(found.start).run_back(it.start, is_punctuation));
         if let Some(part) = found.within(&(start..end)) {
@@ -103,8 +103,7 @@ impl<'a> JsonLine<'a> {
         if found.end > self.line.end() {
             return out.push(found);
         }
-        let near =
-            self.line.from(found.start.saturating_sub(WORD_BYTES)).up_to(found.end + WORD_BYTES);
+        let near = self.line.from(found.start.saturating_sub(REACH)).up_to(found.end + REACH);
         let (mut at, mut numbers) =
             (near.run_back(found.start, |byte| !is_punctuation(byte)), Vec::new());
         while at < found.end {
@@ -140,8 +139,8 @@ impl<'a> JsonLine<'a> {
         } else {
             let is_numeric = |byte: u8| byte.is_ascii_digit() || b"+-.eE".contains(&byte);
             let start =
-                line.from(found.start.saturating_sub(WORD_BYTES)).run_back(found.start, is_numeric);
-            let end = line.up_to(found.end + WORD_BYTES).run(start, is_numeric);
+                line.from(found.start.saturating_sub(REACH)).run_back(found.start, is_numeric);
+            let end = line.up_to(found.end + REACH).run(start, is_numeric);
             let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
                 && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
             (is_number && end >= found.end).then_some(start..end)?

@@ -62,7 +62,11 @@ pub(crate) fn string(text: &[u8], range: Range<usize>) -> View {
 
 /// `text[range]` as a part of a URL or of HTML.
 pub(crate) fn web(text: &[u8], range: Range<usize>) -> View {
-    decode(text, range, |byte| byte == b'%' || byte == b'&', escapes::web)
+    decode(text, range, starts_web_escape, escapes::web)
+}
+
+pub(crate) fn starts_web_escape(byte: u8) -> bool {
+    byte == b'%' || byte == b'&'
 }
 
 /// `text[range]` with every escape undone and every quote left out. However a value is quoted, for a

@@ -346,6 +346,7 @@ fn an_item_that_ends_in_a_name_and_its_operator_names_the_next() {
         "got [\n  \"password: \",\n  \"«Vq7mTz4Kx»\"\n]",
         r#"got ["password_staging","«89323402»"]"#,
         r#"got ["password:","username:"]"#,
+        r#"got ["password=","token=","secret="]"#,
         r#"got {"prompt":"password: ","id":"Vq7mTz4Kx"}"#,
     ]);
 }

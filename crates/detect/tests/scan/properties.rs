@@ -200,7 +200,7 @@ fn a_list_may_be_open_when_the_budget_of_its_line_is_spent() {
     let text = format!("{lead}{}}}}}\n", "[".repeat(50));
     let (mut stream, mut found) = (TextStream::default(), Vec::new());
     stream.push(text.as_bytes());
-    found.extend(stream.next(&SCANNER, &search, Flow::Ended).unwrap().findings.drain(..));
+    found.append(stream.next(&SCANNER, &search, Flow::Ended).unwrap().findings);
     assert!(found.iter().all(|it| it.start < it.end && it.end <= text.len()) && !found.is_empty());
 }
 
