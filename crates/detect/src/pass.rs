@@ -105,6 +105,11 @@ impl Pass<'_> {
         let held = self.read_plain(context, plain, true, out);
         shown.restore(out, first);
         self.read_view(&links, out);
+        // A code that was cut short takes in the first letter of what follows it.
+        let first = out.len();
+        self.search.find_known(&part.text[part.start..], out);
+        Finding::shift(&mut out[first..], part.start);
+        Finding::retain(out, first, |found| escapes::ends_in_code(&part.text[..found.start]));
         held.map(|at| if at < shown.text.len() { shown.source(at).start } else { part.text.len() })
     }
 

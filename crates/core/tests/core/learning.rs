@@ -121,3 +121,11 @@ fn a_pair_inside_a_guess_and_a_password_like_a_pair_are_learned() {
         assert!(stderr.write(format!("tried {echo} again\n")).contains("known_value"), "{first}");
     }
 }
+
+#[test]
+fn a_colour_code_that_was_cut_short_hides_no_letter_of_a_known_value() {
+    let (mut stderr, password) = (Stderr::new(""), ["Zq7Lm2Xv9", "Rt4Kd8"].concat());
+    stderr.write(format!("password={password}\n"));
+    let shown = stderr.write(format!("x \x1b[2{password}\n"));
+    assert!(shown.ends_with("x \x1b[2[REDACTED:known_value]\n"), "{shown}");
+}

@@ -98,9 +98,10 @@ pub(super) fn cut_short(text: &[u8], user: usize) -> Option<Finding> {
     let colon = run_end(near, user, is_word);
     let end = run_end(near, colon, |byte| is_in_url(byte) && !b"@/,'".contains(&byte));
     let [b':', first, ..] = text[colon..end] else { return None };
-    let is_cut = text.get(end).is_none()
-        || text[..end].ends_with(b"...")
-        || text[..end].ends_with("…".as_bytes());
+    let is_cut =
+        matches!(text[end..], [] | [b'"' | b'\''] | [b'"' | b'\'', b',' | b'}' | b']' | b')', ..])
+            || text[..end].ends_with(b"...")
+            || text[..end].ends_with("…".as_bytes());
     let password = &text[colon + 1..end];
     let is_port = first.is_ascii_digit() && Texture::of(password).letters() == 0
         || password.eq_ignore_ascii_case(b"port");

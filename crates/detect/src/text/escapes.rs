@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use super::alphabet::{Alphabet, NOTHING};
-use super::bytes::run_end;
+use super::bytes::{run_end, run_start};
 use super::vector::{WINDOW, padded};
 
 /// Longer than a colour code that sets both colours in RGB.
@@ -167,6 +167,16 @@ pub(crate) enum Control {
     Other(usize),
 }
 
+fn is_parameter(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'?')
+}
+
+/// Whether `text` ends in a control sequence that lacks its last letter.
+pub(crate) fn ends_in_code(text: &[u8]) -> bool {
+    let near = &text[text.len().saturating_sub(CODE_BYTES)..];
+    near[..run_start(near, near.len(), is_parameter)].ends_with(b"\x1b[")
+}
+
 /// The control sequence that starts with the escape character at `at`.
 pub(crate) fn control(text: &[u8], at: usize) -> Option<Control> {
     let near = |reach: usize| &text[..text.len().min(at + reach)];
@@ -176,7 +186,7 @@ pub(crate) fn control(text: &[u8], at: usize) -> Option<Control> {
             text[end..].starts_with(b"\x1b\\").then(|| Control::Link(at + 2..end, end + 2))
         }
         [_, b'[', ..] => {
-            let last = run_end(near(CODE_BYTES), at + 2, |byte| matches!(byte, b'0'..=b'?'));
+            let last = run_end(near(CODE_BYTES), at + 2, is_parameter);
             match *text.get(last)? {
                 // `grep` and `gcc` follow each colour with a `K`.
                 b'm' | b'K' => Some(Control::Colour(last + 1)),

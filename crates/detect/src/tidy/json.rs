@@ -141,7 +141,7 @@ impl<'a> JsonLine<'a> {
             let start =
                 line.from(found.start.saturating_sub(REACH)).run_back(found.start, is_numeric);
             let end = line.up_to(found.end + REACH).run(start, is_numeric);
-            let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0', ..=b'/' | b':'.., ..])
+            let is_number = matches!(line.after(start), [b'-' | b'1'..=b'9', ..] | [b'0'] | [b'0', ..=b'/' | b':'.., ..])
                 && str::from_utf8(line.get(start..end)).is_ok_and(|it| it.parse::<f64>().is_ok());
             (is_number && end >= found.end).then_some(start..end)?
         };

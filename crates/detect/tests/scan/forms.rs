@@ -360,3 +360,17 @@ fn a_record_goes_on_after_a_carriage_return() {
 fn a_value_is_judged_with_its_web_escapes_undone() {
     check(&[r#"got {"last_name":"«O&#x27;Brien»"}"#, r#"got {"last_name":"«de%20la%20Cruz»"}"#]);
 }
+
+#[test]
+fn a_zero_that_ends_its_line_is_masked_as_a_string() {
+    assert_eq!(masked("  \"password\": 0"), "  \"password\": \"[REDACTED:secret]\"");
+}
+
+#[test]
+fn a_url_that_is_cut_off_with_its_string_loses_its_password() {
+    check(&[
+        r#"got {"url":"redis://ada:«Vq7mTz4K»","n":1}"#,
+        "connect('redis://ada:«Vq7mTz4K»')",
+        r#"got {"url":"redis://cache:6379"}"#,
+    ]);
+}
