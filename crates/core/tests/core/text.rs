@@ -139,3 +139,9 @@ proptest! {
         prop_assert_eq!(shown + &split.finish(), whole.write(&text) + &whole.finish());
     }
 }
+
+#[test]
+fn a_zero_that_ends_its_line_is_masked_as_a_string() {
+    let shown = Stderr::new("").write("got {\n  \"password\": 0\n}\n");
+    assert_eq!(shown, "got {\n  \"password\": \"[REDACTED:secret]\"\n}\n");
+}

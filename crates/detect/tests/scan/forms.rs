@@ -362,11 +362,6 @@ fn a_value_is_judged_with_its_web_escapes_undone() {
 }
 
 #[test]
-fn a_zero_that_ends_its_line_is_masked_as_a_string() {
-    assert_eq!(masked("  \"password\": 0"), "  \"password\": \"[REDACTED:secret]\"");
-}
-
-#[test]
 fn a_url_that_is_cut_off_with_its_string_loses_its_password() {
     check(&[
         r#"got {"url":"redis://ada:«Vq7mTz4K»","n":1}"#,
