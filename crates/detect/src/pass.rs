@@ -311,7 +311,7 @@ impl Pass<'_> {
             Some((mark, rest)) => {
                 let (from, end) = (reader.find(mark).unwrap_or(0), start + rest);
                 start = end.min(text.len());
-                reader.out.push(Finding::payload(from..start).in_characters(text));
+                reader.out.push(Finding::payload(from..start));
                 if end > start {
                     *open = Some((mark, end - start));
                     return Some(from);

@@ -283,8 +283,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn mask_if_spent(&mut self, line: Line<'_>, start: usize) {
         if self.budget.is_spent() {
-            let rest = Finding::new(start..line.end(), DetectorId::SECRET, Basis::Unread);
-            self.out.push(rest.in_characters(self.text));
+            self.out.push(Finding::new(start..line.end(), DetectorId::SECRET, Basis::Unread));
         }
     }
 

@@ -28,7 +28,8 @@ pub(crate) fn run(
     first: usize,
 ) {
     let mut found = Findings::with_capacity(out.len() - first);
-    out.drain(first..).for_each(|finding| split_at_lines(text, finding, &mut found));
+    // A rule that reads only so far may stop inside a character.
+    out.drain(first..).for_each(|it| split_at_lines(text, it.in_characters(text), &mut found));
     resolve::sort(&mut found);
     widen_long_tokens(text, &mut found);
     let mut rest = &found[..];

@@ -238,3 +238,14 @@ fn dense_lists_stay_within_the_budget_of_their_line() {
         assert!(masked(&text) == text, "{item}");
     }
 }
+
+#[test]
+fn a_rule_that_reads_only_so_far_cuts_no_character() {
+    for padding in 0..3 {
+        let (lead, rest) = ("z".repeat(76 + padding), "为".repeat(100));
+        let text = format!(r#"passwd zzzzzzz[zzz["{lead}为\{}{rest}"#, "z".repeat(150));
+        let mut found = Vec::new();
+        SCANNER.scan(text.as_bytes(), &[], &mut found);
+        assert!(!found.is_empty() && found.iter().all(|it| text.get(it.range()).is_some()));
+    }
+}
