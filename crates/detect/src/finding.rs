@@ -94,7 +94,9 @@ impl Finding {
 
     /// The same finding, widened to whole characters of `text`.
     pub(crate) fn in_characters(self, text: &[u8]) -> Self {
-        let splits = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
+        let splits = |at: &usize| {
+            matches!(text.get(at.wrapping_sub(1)..at + 1), Some([0x80..=0xff, 0x80..=0xbf]))
+        };
         let back = (1..=self.start).rev().take(3).take_while(splits).count();
         let on = (self.end..).take(3).take_while(splits).count();
         self.at(self.start - back..self.end + on)

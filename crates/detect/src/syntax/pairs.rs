@@ -18,7 +18,7 @@ use crate::lexicon::meaning::{Kind, Role};
 use crate::registry::DetectorId;
 use crate::text::cursor::Line;
 use crate::text::markers::MASK_OPENING;
-use crate::text::quote::{Literal, is_quote, json_value_around};
+use crate::text::quote::{Literal, is_quote};
 use crate::text::texture::Texture;
 
 /// The most words by which a name goes on past a space, each way.
@@ -74,7 +74,7 @@ fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> us
         read_next_item(reader, line, &word, at);
     }
     // What starts in a string of JSON ends with it. A name at its end may be that of another value.
-    let string = json_value_around(line, word.start).filter(|string| word.end < string.end);
+    let string = reader.strings.around(line, word.start).filter(|string| word.end < string.end);
     if string.is_some() {
         read_label(reader, line, &word);
     }

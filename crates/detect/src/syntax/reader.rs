@@ -13,6 +13,7 @@ use crate::judge::secret;
 use crate::registry::DetectorId;
 use crate::text::bytes::{line_end, next_line};
 use crate::text::cursor::{Budget, Line};
+use crate::text::quote::JsonStrings;
 use crate::view::copy::View;
 use crate::view::escaped;
 
@@ -115,6 +116,7 @@ pub(crate) struct Reader<'a> {
     pub(super) heading: Option<(usize, &'static [u8])>,
     /// The latest name that was tried as a cell of a list's first row.
     pub(super) first_row_cell: usize,
+    pub(super) strings: JsonStrings,
     budget: &'a Budget,
     scan_view: ScanView<'a>,
     /// The offset of the text's first byte.
@@ -164,6 +166,7 @@ impl<'a> Reader<'a> {
             left_open: Vec::new(),
             heading: None,
             first_row_cell: 0,
+            strings: JsonStrings::default(),
             budget,
             scan_view,
             base: 0,

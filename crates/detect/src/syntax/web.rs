@@ -9,7 +9,6 @@ use super::wrapped::MESSAGE_BYTES;
 use crate::text::bytes::{line_end, run_end, run_start};
 use crate::text::cursor::Line;
 use crate::text::escapes;
-use crate::text::quote::json_value_around;
 use crate::view::escaped;
 
 /// How far from an escape a name may stand and still be read with it.
@@ -58,10 +57,10 @@ impl WebEscapes {
         for stretch in self.0 {
             let words = words_around(reader.text, stretch.clone());
             // What starts in a string of JSON ends with it.
-            let with_key = start_within_reach(reader.text, words.start)..words.end;
-            let string = json_value_around(reader.part_of_line(with_key), stretch.start);
+            let lines = reader.part_of_line(0..reader.text.len());
+            let string = reader.strings.around(lines, stretch.start);
             let words = match string.filter(|string| string.end >= stretch.end) {
-                Some(string) => string.start.max(words.start)..string.end,
+                Some(string) => string.start.max(words.start)..string.end.min(words.end),
                 None => words,
             };
             let line = reader.part_of_line(words.clone());

@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use super::alphabet::{Alphabet, WORD};
+use super::bytes::{line_end, run_start};
 use super::cursor::Line;
-
-/// How far the ends of a string are looked for, from a place inside it.
-const STRING_BYTES: usize = 256;
 
 #[inline]
 pub(crate) const fn is_quote(byte: u8) -> bool {
@@ -77,18 +75,41 @@ fn may_follow_string(byte: u8) -> bool {
     !GOES_ON.has(byte)
 }
 
-/// The contents of the string around `at`, if that has no escapes and stands as a value of JSON does.
-pub(crate) fn json_value_around(line: Line<'_>, at: usize) -> Option<Range<usize>> {
-    let near = line.from(at.saturating_sub(STRING_BYTES)).up_to(at + STRING_BYTES);
-    let opener = near.start + memchr::memrchr(b'"', near.before(at))?;
-    let lead = line.before(line.run_back(opener, |byte| byte == b' '));
-    let is_indented = lead.is_empty() && opener > line.start;
-    if !is_indented && !matches!(lead, [.., b'"', b':'] | [.., b'[' | b',']) {
-        return None;
+/// Finds the string of JSON around a place. It remembers the latest, so that a text is searched once.
+#[derive(Default)]
+pub(crate) struct JsonStrings {
+    /// A stretch with no double quote and no backslash.
+    stretch: Range<usize>,
+    is_string: bool,
+}
+
+impl JsonStrings {
+    /// The contents of the string around `at`, if that has no escapes and stands as a value of JSON
+    /// does. `lines` is one whole line or several.
+    pub(crate) fn around(&mut self, lines: Line<'_>, at: usize) -> Option<Range<usize>> {
+        if !self.stretch.contains(&at) {
+            let start = memchr::memrchr2(b'"', b'\\', lines.before(at));
+            let end = memchr::memchr2(b'"', b'\\', lines.after(at));
+            self.stretch = start.map_or(lines.start, |sign| lines.start + sign + 1)
+                ..end.map_or(lines.end(), |length| at + length);
+            self.is_string = is_json_value(lines, self.stretch.clone());
+        }
+        self.is_string.then(|| self.stretch.clone())
     }
-    let closer = at + memchr::memchr2(b'"', b'\\', near.after(at))?;
-    let is_last = matches!(line.after(closer), [b'"'] | [b'"', b',' | b'}' | b']', ..]);
-    is_last.then_some(opener + 1..closer)
+}
+
+fn is_json_value(lines: Line<'_>, contents: Range<usize>) -> bool {
+    let [lead @ .., b'"'] = lines.before(contents.start) else { return false };
+    let opens = match lead[..run_start(lead, lead.len(), |byte| byte == b' ')] {
+        [] | [.., b'\n' | b'\r'] => lead.ends_with(b" "),
+        [.., b'"', b':'] | [.., b'[' | b','] => true,
+        _ => false,
+    };
+    let closes = matches!(
+        lines.after(contents.end),
+        [b'"'] | [b'"', b',' | b'}' | b']' | b'\n' | b'\r', ..]
+    );
+    opens && closes && line_end(&lines[..contents.end], contents.start) == contents.end
 }
 
 /// The outermost strings of a line, in order. `enters` picks those whose insides count as outside.

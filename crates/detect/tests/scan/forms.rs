@@ -369,3 +369,9 @@ fn a_url_that_is_cut_off_with_its_string_loses_its_password() {
         r#"got {"url":"redis://cache:6379"}"#,
     ]);
 }
+
+#[test]
+fn a_value_ends_with_its_string_however_long_that_is() {
+    let words = "and so on ".repeat(100);
+    check(&[&format!(r#"got {{"note":"{words}Cookie:«(://Vq7mTz4Kx9Rt4Kd8»"}}"#)]);
+}
