@@ -129,3 +129,11 @@ fn a_colour_code_that_was_cut_short_hides_no_letter_of_a_known_value() {
     let shown = stderr.write(format!("x \x1b[2{password}\n"));
     assert!(shown.ends_with("x \x1b[2[REDACTED:known_value]\n"), "{shown}");
 }
+
+#[test]
+fn quotes_in_one_line_change_nothing_in_the_next() {
+    let lines = ["password: \"erroad'a7\"\n", "got ''\n", "saw erroa'da'7\n"];
+    let mut stderr = Stderr::new("");
+    let line_by_line = lines.map(|line| stderr.write(line));
+    assert_eq!(Stderr::new("").write(lines.concat()), line_by_line.concat());
+}

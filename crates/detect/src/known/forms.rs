@@ -11,6 +11,7 @@ use crate::finding::{Basis, Finding};
 use crate::lexicon::dictionary::VOCABULARY;
 use crate::registry::DetectorId;
 use crate::text::alphabet::{ALNUM, Alphabet};
+use crate::text::bytes::{line_end, line_start};
 use crate::text::escapes;
 use crate::text::texture::Texture;
 use crate::view::escaped;
@@ -137,7 +138,7 @@ fn find_pieces(
     }
 }
 
-/// Searches again, with quotes and escapes left out, wherever the text has a backslash or two
+/// Searches again, with quotes and escapes left out, wherever a line has a backslash or two
 /// quotes in a row.
 #[inline(never)]
 fn find_quoted<'a>(
@@ -146,14 +147,17 @@ fn find_quoted<'a>(
     out: &mut Vec<Finding>,
 ) {
     let next = |from: usize| escapes::next_quoting(text, from);
+    let end_within = |at: usize, reach: usize| line_end(&text[..text.len().min(at + reach)], at);
     let mut sign = next(0);
     while let Some(first) = sign {
         let mut last = first;
         sign = next(first + 1);
-        while let Some(near) = sign.filter(|near| *near < last + 2 * QUOTING_REACH) {
+        while let Some(near) = sign.filter(|near| *near < end_within(last, 2 * QUOTING_REACH)) {
             (last, sign) = (near, next(near + 1));
         }
-        let around = first.saturating_sub(QUOTING_REACH)..text.len().min(last + QUOTING_REACH);
+        let from = first.saturating_sub(QUOTING_REACH);
+        let around =
+            from + line_start(&text[from..], first - from)..end_within(last, QUOTING_REACH);
         let (before, view) = (out.len(), escaped::unquoted(text, around));
         find_as_it_stands(sets.clone().filter(|set| set.has_quotable), &view.text, out);
         view.restore(out, before);
