@@ -97,7 +97,10 @@ struct Progress {
     name: usize,
     operator: usize,
     shape: usize,
+    /// Marks are looked for from long words and from signs. A window's signs come first, so a long
+    /// word can't go by how far those have got.
     mark: usize,
+    mark_at_sign: usize,
     sign: usize,
     person: usize,
 }
@@ -340,10 +343,14 @@ impl Anchors for Dispatch<'_, '_> {
                     shapes::at_sign(line, at - base, floor, out)
                 });
             }
-            b'+' | b'~' if at >= self.read.mark && INNER.has(before(self.reader.text, at)) => {
-                self.read.mark = self.shape_from(at, self.read.mark, |line, base, floor, out| {
-                    shapes::at_inner_sign(line, at - base, floor, out)
-                });
+            b'+' | b'~' if INNER.has(before(self.reader.text, at)) => {
+                let floor = self.read.mark.max(self.read.mark_at_sign);
+                if at >= floor {
+                    self.read.mark_at_sign =
+                        self.shape_from(at, floor, |line, base, floor, out| {
+                            shapes::at_inner_sign(line, at - base, floor, out)
+                        });
+                }
             }
             b':' | b'=' => self.operator(at, false),
             // The last of the three bytes of a full-width colon.

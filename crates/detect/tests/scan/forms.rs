@@ -375,3 +375,11 @@ fn a_value_ends_with_its_string_however_long_that_is() {
     let words = "and so on ".repeat(100);
     check(&[&format!(r#"got {{"note":"{words}Cookie:«(://Vq7mTz4Kx9Rt4Kd8»"}}"#)]);
 }
+
+#[test]
+fn a_sign_after_a_token_with_a_short_mark_does_not_hide_it() {
+    let token = ["s.", "Zq7Lm2Xv9Rt4", "Kd8Wz1Bn6Hs3"].concat();
+    for indent in 0..48 {
+        check(&[&format!("{:indent$}«{token}» in C++", "")]);
+    }
+}
