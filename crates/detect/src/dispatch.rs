@@ -81,7 +81,7 @@ pub(crate) struct Dispatch<'a, 'r> {
     base: usize,
     /// The first finding that is this text's.
     first: usize,
-    after_newline: usize,
+    after_break: usize,
     breaks: Breaks,
     /// The latest anchor, and its line.
     anchor: usize,
@@ -122,7 +122,7 @@ impl<'a, 'r> Dispatch<'a, 'r> {
             budget,
             reader,
             base: 0,
-            after_newline: start,
+            after_break: start,
             breaks: Breaks::new(start),
             line,
             anchor: 0,
@@ -211,17 +211,20 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         }
     }
 
-    /// Reads the end of the line before the line break at `at`, if that is a newline.
+    /// Reads the end of the line before the line break at `at`.
     #[inline(never)]
     fn line_break(&mut self, at: usize) {
         let text = self.reader.text;
-        if text[at] != b'\n' {
+        if text[at..].starts_with(b"\r\n") {
             return;
         }
-        let end = at - usize::from(text[..at].ends_with(b"\r"));
-        let start = std::mem::replace(&mut self.after_newline, at + 1).min(end);
+        let end = at - usize::from(text[..=at].ends_with(b"\r\n"));
+        let start = std::mem::replace(&mut self.after_break, at + 1).min(end);
         find_at_edges(self.known, &text[..end], start, self.reader.out);
-        if self.reader.lines == Lines::Running && wrapped::may_go_on(text, end, at + 1) {
+        if text[at] == b'\n'
+            && self.reader.lines == Lines::Running
+            && wrapped::may_go_on(text, end, at + 1)
+        {
             self.read_wrapped(end);
         }
     }
@@ -233,12 +236,12 @@ impl<'a, 'r> Dispatch<'a, 'r> {
         self.budget.uncharged(|| wrapped::read(self.reader, line));
     }
 
-    /// Reads the end of the last line, which no newline announces. Returns the text's escapes
+    /// Reads the end of the last line, which no line break announces. Returns the text's escapes
     /// of URLs and of HTML.
     #[inline]
     pub(crate) fn finish(self) -> WebEscapes {
         if self.reader.lines != Lines::Separate {
-            find_at_edges(self.known, self.reader.text, self.after_newline, self.reader.out);
+            find_at_edges(self.known, self.reader.text, self.after_break, self.reader.out);
         }
         self.web
     }

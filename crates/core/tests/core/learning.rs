@@ -137,3 +137,10 @@ fn quotes_in_one_line_change_nothing_in_the_next() {
     let line_by_line = lines.map(|line| stderr.write(line));
     assert_eq!(Stderr::new("").write(lines.concat()), line_by_line.concat());
 }
+
+#[test]
+fn a_carriage_return_is_an_edge_at_which_a_known_value_may_be_cut() {
+    let (mut stderr, password) = (Stderr::new(""), ["Zq7Lm2Xv9", "Rt4Kd8Wz1Bn6"].concat());
+    let shown = stderr.write(format!("password={password}\nsent\r{} more\n", &password[6..13]));
+    assert!(shown.ends_with("sent\r[REDACTED:known_value] more\n"), "{shown}");
+}
