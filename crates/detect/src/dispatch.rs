@@ -309,7 +309,7 @@ impl Anchors for Dispatch<'_, '_> {
         }
         for (start, tag) in self.rules.prefixes.at(text, at) {
             match tag {
-                Tag::Entity => self.web.add(text, start),
+                Tag::Entity => self.web.add(self.reader, start),
                 Tag::WholeName(length) if !ends_word(text, start + usize::from(length)) => {}
                 Tag::Name | Tag::WholeName(_) if at >= self.read.name => {
                     if let Some(line) = self.line_at(at) {
@@ -340,7 +340,7 @@ impl Anchors for Dispatch<'_, '_> {
     fn sign(&mut self, at: usize) {
         let at = self.base + at;
         match self.reader.text[at] {
-            b'%' => self.web.add(self.reader.text, at),
+            b'%' => self.web.add(self.reader, at),
             b'@' if at >= self.read.sign => {
                 self.read.sign = self.shape_from(at, self.read.sign, |line, base, floor, out| {
                     shapes::at_sign(line, at - base, floor, out)

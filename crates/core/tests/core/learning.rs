@@ -141,6 +141,7 @@ fn quotes_in_one_line_change_nothing_in_the_next() {
 #[test]
 fn a_carriage_return_is_an_edge_at_which_a_known_value_may_be_cut() {
     let (mut stderr, password) = (Stderr::new(""), ["Zq7Lm2Xv9", "Rt4Kd8Wz1Bn6"].concat());
-    let shown = stderr.write(format!("password={password}\nsent\r{} more\n", &password[6..13]));
+    stderr.write(format!("password={password} user=ada\n"));
+    let shown = stderr.write(format!("sent\r{} more\n", &password[6..13]));
     assert!(shown.ends_with("sent\r[REDACTED:known_value] more\n"), "{shown}");
 }

@@ -145,3 +145,10 @@ fn a_zero_that_ends_its_line_is_masked_as_a_string() {
     let shown = Stderr::new("").write("got {\n  \"password\": 0\n}\n");
     assert_eq!(shown, "got {\n  \"password\": \"[REDACTED:secret]\"\n}\n");
 }
+
+#[test]
+fn an_entity_in_a_key_leaves_the_json_around_it_whole() {
+    let line = r#"got {"arguments":{"a:&quot;:2:tel  '  + b":"c"},"reply":{"type":"&gt;d"}}"#;
+    let shown = Stderr::new("").write(format!("{line}\n"));
+    assert_eq!(shown, "got {\"arguments\":\"[OMITTED]\",\"reply\":{\"type\":\"&gt;d\"}}\n");
+}

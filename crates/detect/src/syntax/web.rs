@@ -16,7 +16,14 @@ const REACH: usize = 96;
 
 /// The stretches of a text whose escapes stand close together in one line.
 #[derive(Default)]
-pub(crate) struct WebEscapes(SmallVec<[Range<usize>; 2]>);
+pub(crate) struct WebEscapes {
+    /// Each is inside one string of JSON. An escape there must not change what that string's
+    /// neighbours mean.
+    in_strings: Stretches,
+    loose: Stretches,
+}
+
+type Stretches = SmallVec<[Range<usize>; 2]>;
 
 /// What the decoded lines so far have left open, such as a bracket of JSON in a page of HTML.
 #[derive(Clone, Default)]
@@ -32,37 +39,35 @@ fn is_in_line(byte: u8) -> bool {
 
 impl WebEscapes {
     /// Notes the escape at `at`, if there is one.
-    pub(crate) fn add(&mut self, text: &[u8], at: usize) {
-        let Some(escape) = escapes::web(text, at) else { return };
+    pub(crate) fn add(&mut self, reader: &mut Reader<'_>, at: usize) {
+        let Some(escape) = escapes::web(reader.text, at) else { return };
+        let is_in_string = string_around(reader, at).is_some();
+        let stretches = if is_in_string { &mut self.in_strings } else { &mut self.loose };
         // Entities and percent signs arrive a little out of order.
-        let place = self.0.partition_point(|stretch| stretch.start < at);
-        self.0.insert(place, at..escape.end);
+        let place = stretches.partition_point(|stretch| stretch.start < at);
+        stretches.insert(place, at..escape.end);
         for next in [place + 1, place] {
-            if let Some([first, second]) = self.0.get_mut(next.wrapping_sub(1)..next + 1)
-                && are_near(text.get(first.end..second.start).unwrap_or_default())
+            if let Some([first, second]) = stretches.get_mut(next.wrapping_sub(1)..next + 1)
+                && let between = reader.text.get(first.end..second.start).unwrap_or_default()
+                && are_near(between)
+                && !(is_in_string && between.contains(&b'"'))
             {
                 first.end = first.end.max(second.end);
-                self.0.remove(next);
+                stretches.remove(next);
             }
         }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.in_strings.is_empty() && self.loose.is_empty()
     }
 
     /// Reads each stretch with the whole words around it.
     #[inline(never)]
     pub(crate) fn read(self, reader: &mut Reader<'_>) {
-        for stretch in self.0 {
-            let words = words_around(reader.text, stretch.clone());
-            // What starts in a string of JSON ends with it.
-            let lines = reader.part_of_line(0..reader.text.len());
-            let string = reader.strings.around(lines, stretch.start);
-            let words = match string.filter(|string| string.end >= stretch.end) {
-                Some(string) => string.start.max(words.start)..string.end.min(words.end),
-                None => words,
-            };
+        for stretch in self.in_strings.into_iter().chain(self.loose) {
+            let bounds = string_around(reader, stretch.start).unwrap_or(0..reader.text.len());
+            let words = words_around(reader.text, bounds, stretch);
             let line = reader.part_of_line(words.clone());
             let mut decoded = Decoded::default();
             if !reader.is_open_after::<Decoded>(line)
@@ -75,21 +80,25 @@ impl WebEscapes {
     }
 }
 
+fn string_around(reader: &mut Reader<'_>, at: usize) -> Option<Range<usize>> {
+    let lines = reader.part_of_line(0..reader.text.len());
+    reader.strings.around(lines, at)
+}
+
 fn are_near(between: &[u8]) -> bool {
     (between.len() <= 2 * REACH || !between.contains(&b' '))
         && between.iter().copied().all(is_in_line)
 }
 
-/// The start of the line that holds `at`, or the place [`REACH`] bytes before `at` if that is nearer.
-fn start_within_reach(text: &[u8], at: usize) -> usize {
-    let from = at.saturating_sub(REACH);
-    from + run_start(&text[from..], at - from, is_in_line)
-}
-
-fn words_around(text: &[u8], stretch: Range<usize>) -> Range<usize> {
-    let start = start_within_reach(text, stretch.start);
+/// `stretch` with the words within [`REACH`] of it, as far as its line and `bounds` go.
+fn words_around(text: &[u8], bounds: Range<usize>, stretch: Range<usize>) -> Range<usize> {
+    let (text, floor) = (&text[..bounds.end], bounds.start);
+    let back = |from: usize, to: usize, accept: fn(u8) -> bool| {
+        from + run_start(&text[from..], to - from, accept)
+    };
+    let start = back(stretch.start.saturating_sub(REACH).max(floor), stretch.start, is_in_line);
     let end = run_end(&text[..text.len().min(stretch.end + REACH)], stretch.end, is_in_line);
-    run_start(text, start, |byte| byte > b' ')..run_end(text, end, |byte| byte > b' ')
+    back(floor, start, |byte| byte > b' ')..run_end(text, end, |byte| byte > b' ')
 }
 
 impl Form for Decoded {
