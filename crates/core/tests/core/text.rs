@@ -148,7 +148,11 @@ fn a_zero_that_ends_its_line_is_masked_as_a_string() {
 
 #[test]
 fn an_entity_in_a_key_leaves_the_json_around_it_whole() {
-    let line = r#"got {"arguments":{"a:&quot;:2:tel  '  + b":"c"},"reply":{"type":"&gt;d"}}"#;
-    let shown = Stderr::new("").write(format!("{line}\n"));
-    assert_eq!(shown, "got {\"arguments\":\"[OMITTED]\",\"reply\":{\"type\":\"&gt;d\"}}\n");
+    for key in ["a:&quot;: 'b", r#"a\"&quot;;x: 'b\n"#] {
+        let rest = r#""reply":{"type":"&gt;d"}}"#;
+        let (line, mut stderr) =
+            (format!("got {{\"arguments\":{{\"{key}\":1}},{rest}\n"), Stderr::new(""));
+        let shown = stderr.write(line) + &stderr.finish();
+        assert_eq!(shown, format!("got {{\"arguments\":\"[OMITTED]\",{rest}\n"));
+    }
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 use smallvec::SmallVec;
 
 use crate::finding::Finding;
-use crate::text::bytes::is_blank;
+use crate::text::bytes::{is_blank, line_end};
 use crate::text::cursor::Line;
 use crate::text::{escapes, quote};
 
@@ -19,6 +21,25 @@ struct JsonLine<'a> {
     list: Option<usize>,
     /// The contents of the strings in double quotes that end as those of JSON do.
     strings: SmallVec<[Range<usize>; 8]>,
+}
+
+/// Ends each finding for a list or an object where that ends, if it is JSON. A decoded copy may have
+/// seen other brackets there. `found` is in order.
+pub(super) fn end_with_values(text: &[u8], found: &mut [Finding]) {
+    // Only the outermost are parsed, so the time is linear.
+    let (mut outer, mut is_json, mut limit) = (0..0, false, 0);
+    for found in found.iter_mut().filter(|found| found.is_structure) {
+        if found.start >= outer.end {
+            limit = if found.end > limit { line_end(text, found.end) } else { limit };
+            let mut values = Deserializer::from_slice(&text[found.start..limit]).into_iter();
+            is_json =
+                b"[{".contains(&text[found.start]) && matches!(values.next(), Some(Ok(IgnoredAny)));
+            found.end = if is_json { found.start + values.byte_offset() } else { found.end };
+            outer = found.range();
+        } else if is_json {
+            found.end = found.end.min(outer.end);
+        }
+    }
 }
 
 /// Fits the findings from index `first` on to the JSON in `line`, if it has any.

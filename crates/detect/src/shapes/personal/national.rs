@@ -46,7 +46,7 @@ pub(super) fn numeric(text: &[u8], start: usize, groups: &Groups) -> Option<Rang
         ([3, 3, 3, 2], b"..-") => (
             [9, 10]
                 .iter()
-                .all(|&n| weighted(d, (2..n as u32 + 2).rev()) * 10 % 11 % 10 == d[n].into()),
+                .all(|&n| weighted(d, (2..n as u32 + 2).rev()) * 10 % 11 % 10 == u32::from(d[n])),
             end,
         ),
         // South Korea's resident number, whose last digit has been random since 2020.
@@ -66,7 +66,7 @@ pub(super) fn numeric(text: &[u8], start: usize, groups: &Groups) -> Option<Rang
         // Belgium's national number, Thailand's id, Pakistan's CNIC and the Emirates id.
         ([2, 2, 2, 3, 2], b"..-.") => (is_day(&d[2..4], &d[4..6]), end),
         ([1, 4, 5, 2, 1], b"----" | b"    ") => {
-            ((11 - weighted(d, (2..=13).rev()) % 11) % 10 == d[12].into(), end)
+            ((11 - weighted(d, (2..=13).rev()) % 11) % 10 == u32::from(d[12]), end)
         }
         ([5, 7, 1], b"--") => (true, end),
         ([3, 4, 7, 1], b"---") => (d.starts_with(&[7, 8, 4]), end),
