@@ -194,7 +194,12 @@ pub(super) fn quoted(line: Line<'_>, literal: Literal, binding: Binding) -> Valu
         }
         _ => false,
     };
-    if is_closing {
+    // After a key in the same quotes, no string is open.
+    let follows_key = || {
+        let lead = line.before(literal.contents.start - 1).trim_ascii_end();
+        literal.is_closed() && lead.ends_with(&[literal.mark, b':'])
+    };
+    if is_closing && !follows_key() {
         return Value::Nothing(literal.contents.start);
     }
     Value::Scalar(Scalar { range: literal.contents.clone(), binding, literal: Some(literal) })

@@ -383,3 +383,8 @@ fn a_sign_after_a_token_with_a_short_mark_does_not_hide_it() {
         check(&[&format!("{:indent$}«{token}» in C++", "")]);
     }
 }
+
+#[test]
+fn the_value_of_a_quoted_key_may_start_like_the_end_of_a_call() {
+    check(&[r#"got {"password":"«);tu\"lip42»"}"#, r#"got {"password": "« + tulip42»"}"#]);
+}
