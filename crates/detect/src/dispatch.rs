@@ -97,9 +97,8 @@ struct Progress {
     name: usize,
     operator: usize,
     shape: usize,
-    /// Marks are looked for from long words and from signs. A window's signs come first, so a long
-    /// word can't go by how far those have got.
     mark: usize,
+    /// Apart from `mark`, since a window's signs are read before the long words that precede them.
     mark_at_sign: usize,
     sign: usize,
     person: usize,

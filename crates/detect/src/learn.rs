@@ -151,7 +151,7 @@ impl Scanner {
                 search_to(found.end, seen, findings);
                 self.learn_finding(seen, text, &found, Origin::Output);
             }
-            // A guess may have taken in a pair whose own name is sure.
+            // A value under a vague name may hold a pair such as `password=…`.
             let value = &text[found.range()];
             if found.basis == Basis::WeakName
                 && found.detector == DetectorId::SECRET

@@ -110,7 +110,7 @@ fn a_value_in_a_string_is_judged_with_its_escapes_undone() {
 }
 
 #[test]
-fn a_pair_inside_a_guess_and_a_password_like_a_pair_are_learned() {
+fn a_pair_inside_a_value_and_a_password_like_a_pair_are_learned() {
     let password = secret(0);
     for (first, echo) in [
         (format!(r#"got ["token:", "password={password}"]"#), password.clone()),

@@ -156,3 +156,15 @@ fn an_entity_in_a_key_leaves_the_json_around_it_whole() {
         assert_eq!(shown, format!("got {{\"arguments\":\"[OMITTED]\",{rest}\n"));
     }
 }
+
+#[test]
+fn a_key_with_web_escapes_names_its_value_in_text_and_in_data() {
+    for key in ["user%5Bpass%5D", "contrase%C3%B1a", "user%5Bfirst_name%5D"] {
+        for lead in ["", "got "] {
+            let mut stderr = Stderr::new("");
+            let shown =
+                stderr.write(format!("{lead}{{\"{key}\":\"Marisol\"}}\n")) + &stderr.finish();
+            assert!(shown.contains("[REDACTED:"), "{shown}");
+        }
+    }
+}

@@ -15,6 +15,7 @@ use crate::lexicon::languages::{self, unaccented};
 use crate::lexicon::meaning::{Field, Kind};
 use crate::lexicon::names::{GLUED, KEY_PARTS, PHRASES, Suffix, tail};
 use crate::text::vector::{WINDOW, bits, padded, within};
+use crate::view::escaped;
 
 /// Only the end of a name decides, so no more than this is read.
 const NAME_BYTES: usize = WINDOW - 1;
@@ -200,6 +201,9 @@ impl Names {
 
     #[inline(never)]
     fn work_out(&self, name: &[u8]) -> Name {
+        let has_escapes = name.iter().copied().any(escaped::starts_web_escape);
+        let decoded = has_escapes.then(|| escaped::web(name, 0..name.len()).text);
+        let name = decoded.as_deref().unwrap_or(name);
         let (words, is_option) = (Words::new(name), name.starts_with(b"-"));
         let (kind, is_exact) = match self.kind_of(name, &words) {
             (Kind::VagueSecret, false) if let Some(kind) = self.before_remark(name) => {

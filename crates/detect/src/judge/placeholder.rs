@@ -106,11 +106,11 @@ pub(super) fn is_field_name(value: &[u8]) -> bool {
 
 /// A word with its operator: `token=`.
 pub(super) fn is_label(value: &[u8]) -> bool {
-    matches!(value, [word @ .., b'=' | b':'] if Texture::of(word).is_words() && VOCABULARY.has_all(word))
+    matches!(value, [word @ .., b'=' | b':'] if VOCABULARY.has(word))
 }
 
 /// The name of a variable: `DB_PASSWORD`.
-pub(super) fn is_constant(value: &[u8]) -> bool {
+pub(crate) fn is_constant(value: &[u8]) -> bool {
     value.contains(&b'_')
         && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte == b'_')
         && Texture::of(value).is_words()

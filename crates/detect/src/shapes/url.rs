@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::finding::Finding;
-use crate::judge::placeholder::is_placeholder;
+use crate::judge::placeholder::{is_constant, is_placeholder};
 use crate::lexicon::network::DATABASE_SCHEMES;
 use crate::registry::DetectorId;
 use crate::text::alphabet::URL64;
@@ -103,10 +103,12 @@ pub(super) fn cut_short(text: &[u8], user: usize) -> Option<Finding> {
             || text[..end].ends_with(b"...")
             || text[..end].ends_with("…".as_bytes());
     let password = &text[colon + 1..end];
-    let is_port = first.is_ascii_digit() && Texture::of(password).letters() == 0
-        || password.eq_ignore_ascii_case(b"port");
-    (is_cut && !is_port && is_password(password))
-        .then(|| Finding::shape(colon + 1..end, DetectorId::URL_PASSWORD))
+    let port = &password[..run_end(password, 0, |byte| !b"?;#".contains(&byte))];
+    let is_port = first.is_ascii_digit() && Texture::of(port).letters() == 0
+        || port.eq_ignore_ascii_case(b"port")
+        || is_placeholder(password)
+        || is_constant(password);
+    (is_cut && !is_port).then(|| Finding::shape(colon + 1..end, DetectorId::URL_PASSWORD))
 }
 
 fn is_password(password: &[u8]) -> bool {

@@ -74,8 +74,7 @@ fn read_named(reader: &mut Reader<'_>, line: Line<'_>, word: Range<usize>) -> us
         read_next_item(reader, line, &word, at);
     }
     // What starts in a string of JSON ends with it. A name at its end may be that of another value.
-    let string =
-        reader.strings.value_around(line, word.start).filter(|string| word.end < string.end);
+    let string = reader.strings.around(line, word.start).filter(|string| word.end < string.end);
     if string.is_some() {
         read_label(reader, line, &word);
     }

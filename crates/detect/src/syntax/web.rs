@@ -17,7 +17,7 @@ const REACH: usize = 96;
 /// The stretches of a text whose escapes stand close together in one line.
 #[derive(Default)]
 pub(crate) struct WebEscapes {
-    /// Each is inside one string of JSON. An escape there must not change what that string's
+    /// Each is inside one string value of JSON. An escape there must not change what that string's
     /// neighbours mean.
     in_strings: Stretches,
     loose: Stretches,

@@ -84,40 +84,32 @@ pub(crate) struct JsonStrings {
 }
 
 impl JsonStrings {
-    /// The contents of the string around `at`, if that has no escapes and stands as a key or a value
-    /// of JSON does. `lines` is one whole line or several.
+    /// The contents of the string around `at`, if that has no escapes and stands as a value of JSON
+    /// does. `lines` is one whole line or several.
     pub(crate) fn around(&mut self, lines: Line<'_>, at: usize) -> Option<Range<usize>> {
         if !self.stretch.contains(&at) {
             let start = memchr::memrchr2(b'"', b'\\', lines.before(at));
             let end = memchr::memchr2(b'"', b'\\', lines.after(at));
             self.stretch = start.map_or(lines.start, |sign| lines.start + sign + 1)
                 ..end.map_or(lines.end(), |length| at + length);
-            self.is_string = is_json_string(lines, self.stretch.clone());
+            self.is_string = is_json_value(lines, self.stretch.clone());
         }
         self.is_string.then(|| self.stretch.clone())
     }
-
-    /// The contents of the string [around](Self::around) `at`, unless that is a key.
-    pub(crate) fn value_around(&mut self, lines: Line<'_>, at: usize) -> Option<Range<usize>> {
-        self.around(lines, at).filter(|string| lines.byte(string.end + 1) != b':')
-    }
 }
 
-fn is_json_string(lines: Line<'_>, contents: Range<usize>) -> bool {
+fn is_json_value(lines: Line<'_>, contents: Range<usize>) -> bool {
     let [lead @ .., b'"'] = lines.before(contents.start) else { return false };
-    let is_key = match lines.after(contents.end) {
-        [b'"', b':', ..] => true,
-        [b'"'] | [b'"', b',' | b'}' | b']' | b'\n' | b'\r', ..] => false,
-        _ => return false,
-    };
     let opens = match lead[..run_start(lead, lead.len(), |byte| byte == b' ')] {
         [] | [.., b'\n' | b'\r'] => lead.ends_with(b" "),
-        [.., b','] => true,
-        [.., b'{'] => is_key,
-        [.., b'"', b':'] | [.., b'['] => !is_key,
+        [.., b'"', b':'] | [.., b'[' | b','] => true,
         _ => false,
     };
-    opens && line_end(&lines[..contents.end], contents.start) == contents.end
+    let closes = matches!(
+        lines.after(contents.end),
+        [b'"'] | [b'"', b',' | b'}' | b']' | b'\n' | b'\r', ..]
+    );
+    opens && closes && line_end(&lines[..contents.end], contents.start) == contents.end
 }
 
 /// The outermost strings of a line, in order. `enters` picks those whose insides count as outside.

@@ -24,11 +24,11 @@ struct JsonLine<'a> {
 }
 
 /// Ends each finding for a list or an object where that ends, if it is JSON. A decoded copy may have
-/// seen other brackets there. `found` is in order.
-pub(super) fn end_with_values(text: &[u8], found: &mut [Finding]) {
+/// seen other brackets there. `findings` are in order.
+pub(super) fn match_brackets(text: &[u8], findings: &mut [Finding]) {
     // Only the outermost are parsed, so the time is linear.
     let (mut outer, mut is_json, mut limit) = (0..0, false, 0);
-    for found in found.iter_mut().filter(|found| found.is_structure) {
+    for found in findings.iter_mut().filter(|found| found.is_structure) {
         if found.start >= outer.end {
             limit = if found.end > limit { line_end(text, found.end) } else { limit };
             let mut values = Deserializer::from_slice(&text[found.start..limit]).into_iter();

@@ -32,7 +32,7 @@ pub(crate) fn run(
     out.drain(first..).for_each(|it| split_at_lines(text, it.in_characters(text), &mut found));
     resolve::sort(&mut found);
     widen_long_tokens(text, &mut found);
-    json::end_with_values(text, &mut found);
+    json::match_brackets(text, &mut found);
     let mut rest = &found[..];
     while let [next, ..] = rest {
         let line = Line::new(text, line_start(text, next.start), budget);

@@ -345,6 +345,7 @@ fn an_item_that_ends_in_a_name_and_its_operator_names_the_next() {
         "Arguments: ('password:', '«Vq7mTz4Kx»')",
         "got [\n  \"password: \",\n  \"«Vq7mTz4Kx»\"\n]",
         r#"got ["password_staging","«89323402»"]"#,
+        r#"got ["password","«AdminPassword=»"]"#,
         r#"got ["password:","username:"]"#,
         r#"got ["password=","token=","secret="]"#,
         r#"got {"prompt":"password: ","id":"Vq7mTz4Kx"}"#,
@@ -367,6 +368,7 @@ fn a_url_that_is_cut_off_with_its_string_loses_its_password() {
         r#"got {"url":"redis://ada:«Vq7mTz4K»","n":1}"#,
         "connect('redis://ada:«Vq7mTz4K»')",
         r#"got {"url":"redis://cache:6379"}"#,
+        r#"got ["postgres://db:5432?sslmode=disable","mysql://db:undefined","redis://db:DB_PORT"]"#,
     ]);
 }
 
