@@ -1,18 +1,15 @@
 //! Calls the syntaxes and the shapes at the anchors that the anchor pass finds.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use fearless_simd::Level;
-
 use crate::anchor::breaks::Breaks;
-use crate::anchor::prefixes::{Prefixes, ends_word, literals_for};
+use crate::anchor::prefixes::ends_word;
 use crate::anchor::{self, Anchors};
 use crate::finding::Finding;
-use crate::judge::names::Names;
 use crate::known::forms;
 use crate::known::values::KnownValues;
 use crate::registry::DetectorId;
+use crate::rules::{Rules, Tag};
 use crate::shapes;
 use crate::syntax::reader::{Lines, Reader};
 use crate::syntax::web::WebEscapes;
@@ -20,56 +17,8 @@ use crate::syntax::{SYNTAXES, dump, foreign_prose, margin, pairs, pgpass, wrappe
 use crate::text::alphabet::INNER;
 use crate::text::bytes::before;
 use crate::text::cursor::{Budget, Line};
-use crate::text::escapes;
 use crate::text::mix::Mix;
 use crate::text::vector::{WINDOW, bits};
-
-/// The rule that a literal leads to.
-#[derive(Clone, Copy, Debug)]
-enum Tag {
-    Name,
-    /// A name, if a word of this length ends there.
-    WholeName(u8),
-    Entity,
-    Syntax {
-        index: u8,
-        length: u8,
-    },
-    Shape(shapes::Tag),
-}
-
-/// The built-in rules and their literals.
-#[derive(Debug)]
-pub(crate) struct Rules {
-    pub(crate) names: Names,
-    prefixes: Prefixes<Tag>,
-    /// The vector instructions of this processor.
-    level: Level,
-    /// One of the policy's names has no literal, so every name before an operator is read.
-    reads_every_name: bool,
-}
-
-impl Rules {
-    pub(crate) fn new(names: Names) -> Self {
-        let shapes =
-            shapes::prefixes().into_iter().map(|(literal, tag)| (literal, Tag::Shape(tag)));
-        let syntaxes = SYNTAXES.iter().zip(0..).flat_map(|(syntax, index)| {
-            syntax
-                .literals
-                .iter()
-                .map(move |it| (*it, Tag::Syntax { index, length: it.len() as u8 }))
-        });
-        let fixed = syntaxes
-            .chain(escapes::ENTITIES.iter().map(|entity| (entity.0, Tag::Entity)))
-            .map(|(literal, tag)| (Cow::Borrowed(literal.as_bytes()), tag));
-        let whole = Names::whole_triggers().flat_map(|word| {
-            literals_for(word).into_iter().map(|it| (it, Tag::WholeName(word.len() as u8)))
-        });
-        let triggers = whole.chain(names.triggers().map(|it| (it, Tag::Name)));
-        let prefixes = Prefixes::new(shapes.chain(fixed).chain(triggers));
-        Self { reads_every_name: names.lacks_triggers(), names, prefixes, level: Level::new() }
-    }
-}
 
 /// The rules at work on one text.
 pub(crate) struct Dispatch<'a, 'r> {

@@ -26,6 +26,7 @@ mod lexicon;
 mod pass;
 mod registry;
 mod resolve;
+mod rules;
 mod scanner;
 mod search;
 mod shapes;

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::custom::CustomRules;
-use crate::dispatch::{Dispatch, Rules};
+use crate::dispatch::Dispatch;
 use crate::finding::{Basis, Finding};
 use crate::registry::DetectorId;
+use crate::rules::Rules;
 use crate::search::{PayloadRules, Search};
 use crate::syntax::commands::Command;
 use crate::syntax::reader::{Lines, Offset, Reader, Suspended};
@@ -107,8 +108,7 @@ impl Pass<'_> {
         self.read_view(&links, out);
         // A code that was cut short takes in the first letter of what follows it.
         let first = out.len();
-        self.search.find_known(&part.text[part.start..], out);
-        Finding::shift(&mut out[first..], part.start);
+        self.find_known(part.text, part.start, out);
         Finding::retain(out, first, |found| escapes::ends_in_code(&part.text[..found.start]));
         held.map(|at| if at < shown.text.len() { shown.source(at).start } else { part.text.len() })
     }
@@ -224,12 +224,17 @@ impl Pass<'_> {
     /// Finds what is known by value or by a pattern of the user's.
     #[inline]
     fn find_values(self, text: &[u8], start: usize, out: &mut Vec<Finding>) {
-        let first = out.len();
-        self.search.find_known(&text[start..], out);
-        Finding::shift(&mut out[first..], start);
+        self.find_known(text, start, out);
         if let Some(custom) = self.custom {
             self.find_patterns(custom, text, start, out);
         }
+    }
+
+    #[inline]
+    fn find_known(self, text: &[u8], start: usize, out: &mut Vec<Finding>) {
+        let first = out.len();
+        self.search.find_known(&text[start..], out);
+        Finding::shift(&mut out[first..], start);
     }
 
     #[inline(never)]

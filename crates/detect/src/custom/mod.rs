@@ -240,7 +240,7 @@ impl Rule {
         let text = &text[..part.end];
         let mut at = part.start;
         while let Some(found) = regex.find_at(text, at) {
-            out.push(finding(found.range()).in_characters(text));
+            out.push(finding(found.range()));
             at = found.end();
         }
     }

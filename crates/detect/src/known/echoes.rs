@@ -166,7 +166,7 @@ impl Echoes {
             };
             // Quotes count towards the length, though they aren't compared.
             let is_echo = range.len() >= least || is_whole && entry.lead.len() <= lead.len();
-            out.extend(is_echo.then(|| Finding::payload(range.clone()).in_characters(text)));
+            out.extend(is_echo.then(|| Finding::payload(range.clone())));
             if is_open {
                 let rest = if is_whole { end + entry.rest - text.len() } else { 0 };
                 return Some(Unfinished { start: range.start, rest });

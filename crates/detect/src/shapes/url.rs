@@ -105,10 +105,9 @@ pub(super) fn cut_short(text: &[u8], user: usize) -> Option<Finding> {
     let password = &text[colon + 1..end];
     let port = &password[..run_end(password, 0, |byte| !b"?;#".contains(&byte))];
     let is_port = first.is_ascii_digit() && Texture::of(port).letters() == 0
-        || port.eq_ignore_ascii_case(b"port")
-        || is_placeholder(password)
-        || is_constant(password);
-    (is_cut && !is_port).then(|| Finding::shape(colon + 1..end, DetectorId::URL_PASSWORD))
+        || port.eq_ignore_ascii_case(b"port");
+    (is_cut && !is_port && !is_placeholder(password) && !is_constant(password))
+        .then(|| Finding::shape(colon + 1..end, DetectorId::URL_PASSWORD))
 }
 
 fn is_password(password: &[u8]) -> bool {

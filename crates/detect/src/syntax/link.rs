@@ -183,11 +183,13 @@ pub(super) fn item(line: Line<'_>, at: usize, binding: Binding) -> Option<Link> 
 pub(super) fn after_label(line: Line<'_>, name: &Range<usize>) -> Option<usize> {
     let closer = line.up_to(name.end + " = ".len()).run(name.end, |byte| b" :=".contains(&byte));
     let [mark @ (b'"' | b'\''), b',', ..] = *line.after(closer) else { return None };
+    if closer == name.end {
+        return None;
+    }
     let near = line.from(name.start.saturating_sub(Name::LONGEST));
     let contents = near.run_back(name.start, |byte| byte != mark);
     let lead = near.before(contents).strip_suffix(&[mark])?.trim_ascii_end();
-    let is_item = matches!(lead, [] | [.., b'[' | b'(' | b',']);
-    (is_item && closer > name.end).then(|| line.blanks(closer + 2))
+    matches!(lead, [] | [.., b'[' | b'(' | b',']).then(|| line.blanks(closer + 2))
 }
 
 /// Whether the quoted name at `start` opens a call or a tuple in a list, as in `put("name", …)`.
